@@ -1,0 +1,81 @@
+"""`python -m benchmarks [NAME...] [--small] [--store]`: run benchmarks, one after the other."""
+
+import argparse
+import json
+import os
+import pkgutil
+import platform
+import re
+from dataclasses import asdict
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks.harness import Result
+
+HERE = Path(__file__).parent
+STORED = HERE / "results.json"
+PAGE = HERE.parent / "docs" / "performance.md"
+NAMES = sorted(
+    module.name
+    for module in pkgutil.iter_modules([str(HERE)])
+    if module.name != "harness" and not module.name.startswith("_")
+)
+
+
+def describe_machine() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    text = cpuinfo.read_text() if cpuinfo.exists() else ""
+    named = re.search(r"model name\s*: (.*)", text)
+    return (
+        f"{os.cpu_count()} cores of {named[1] if named else platform.machine()}"
+        f"{' with AVX-512 bf16' if 'avx512_bf16' in text else ''}, {platform.system()}, "
+        f"Python {platform.python_version()}, torch {version('torch')}, numpy {version('numpy')}"
+    )
+
+
+def table(results: list[Result]) -> str:
+    lines = ["| Work | Measured | Target | Detail |", "|---|---|---|---|"]
+    for result in results:
+        bounds = {"at least": result.at_least, "at most": result.at_most}
+        target = ", ".join(f"{words} {x:g}" for words, x in bounds.items() if x is not None)
+        target += "" if result.met else " (**missed**)"
+        value = f"{result.value:,.0f}" if result.value >= 1000 else f"{result.value:.3g}"
+        lines.append(f"| {result.work} | {value} {result.unit} | {target} | {result.detail} |")
+    return "\n".join(lines)
+
+
+def store(name: str, results: list[Result]) -> None:
+    """Record one benchmark, and write the figures of the performance page again."""
+    stored = json.loads(STORED.read_text("utf-8")) if STORED.exists() else {}
+    stored[name] = {"machine": describe_machine(), "results": [asdict(r) for r in results]}
+    STORED.write_text(json.dumps(stored, indent=1, sort_keys=True) + "\n", "utf-8")
+    blocks = [
+        f"### `{key}`\n\n{table([Result(**row) for row in entry['results']])}"
+        for key, entry in sorted(stored.items())
+    ]
+    machines = "; ".join(sorted({entry["machine"] for entry in stored.values()}))
+    before, _, after = re.split(r"<!-- /?figures -->", PAGE.read_text("utf-8"))
+    figures = "\n\n".join([f"Measured on {machines}.", *blocks])
+    PAGE.write_text(f"{before}<!-- figures -->\n{figures}\n<!-- /figures -->{after}", "utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"from: {', '.join(NAMES)}")
+    size = parser.add_mutually_exclusive_group()
+    size.add_argument("--small", action="store_true", help="only check that each one runs")
+    size.add_argument("--store", action="store_true", help="update docs/performance.md")
+    args = parser.parse_args()
+    if unknown := sorted(set(args.names) - set(NAMES)):
+        parser.error(f"no benchmark {', '.join(unknown)}; choose from {', '.join(NAMES)}")
+    print(describe_machine())
+    for name in args.names or NAMES:
+        results = import_module(f"benchmarks.{name}").run(small=args.small)
+        print(f"\n{name}\n{table(results)}", flush=True)
+        if args.store:
+            store(name, results)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""What language models know about paradigms and syntax: the library behind the book."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Each name is imported when it is first used, so that importing the package stays quick.
+_EXPORTS = {
+    "Corpus": "corpus",
+    "read_corpus": "corpus",
+    "train": "models",
+    "load_model": "models",
+    "calibrate": "paradigms",
+    "evaluate": "paradigms",
+    "Language": "partitions",
+    "Partition": "partitions",
+    "information": "partitions",
+    "mutual_information": "partitions",
+    "learn_categories": "partitions",
+}
+
+__all__ = [
+    "Corpus",
+    "Language",
+    "Partition",
+    "calibrate",
+    "evaluate",
+    "information",
+    "learn_categories",
+    "load_model",
+    "mutual_information",
+    "read_corpus",
+    "train",
+]
+
+if TYPE_CHECKING:
+    from paradigmlib.corpus import Corpus, read_corpus
+    from paradigmlib.models import load_model, train
+    from paradigmlib.paradigms import calibrate, evaluate
+    from paradigmlib.partitions import (
+        Language,
+        Partition,
+        information,
+        learn_categories,
+        mutual_information,
+    )
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'paradigmlib' has no attribute {name!r}")
+    return getattr(import_module(f"paradigmlib.{_EXPORTS[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,57 @@
+"""The four sizes at which the book runs. The code path is the same for all."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+__all__ = ["PROFILES", "Profile", "get_profile"]
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How much text, how large a model and how many runs.
+
+    Attributes
+    ----------
+    sentences
+        Training sentences, or None for all there are.
+    calibration, test, development
+        Held-out sentences.
+    """
+
+    name: str
+    sentences: int | None
+    vocab_size: int
+    dim: int
+    epochs: int
+    seeds: tuple[int, ...]
+    calibration: int
+    test: int
+    development: int
+
+    def pick(self, *, quick: T, laptop: T, gpu: T | None = None, paper: T | None = None) -> T:
+        """Choose a value by profile; `gpu` falls back on `laptop`, and `paper` on `gpu`."""
+        on_gpu = laptop if gpu is None else gpu
+        on_paper = on_gpu if paper is None else paper
+        return {"quick": quick, "laptop": laptop, "gpu": on_gpu, "paper": on_paper}[self.name]
+
+
+PROFILES = {
+    profile.name: profile
+    for profile in (
+        Profile("quick", 26_000, 8_000, 128, 2, (0,), 600, 800, 100),
+        Profile("laptop", 250_000, 30_000, 256, 1, (0, 1, 2), 2_000, 3_000, 200),
+        Profile("gpu", None, 100_000, 256, 1, (0,), 2_000, 3_000, 200),
+        Profile("paper", 20_000_000, 100_000, 256, 1, (0, 1, 2), 2_000, 20_000, 200),
+    )
+}
+
+
+def get_profile(name: str | Profile) -> Profile:
+    """Return the profile of that name."""
+    if isinstance(name, Profile):
+        return name
+    if name not in PROFILES:
+        raise ValueError(f"There is no profile {name!r}. Choose from: {', '.join(PROFILES)}.")
+    return PROFILES[name]
