@@ -1,0 +1,147 @@
+"""Sentences and words by NLTK, with no downloaded model.
+
+Each of the two steps has a literal form, and a fast form that gives the same result and calls
+NLTK only where there is something to decide.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import Any
+
+_EVERYWHERE = "dr prof etc ca cf e.g i.e vs st mr mrs ms"
+_ABBREVIATIONS = {
+    "en": """messrs mme mlle esq jr sr rev hon capt col gen lt lieut sgt maj gov sen pres mt ft ave
+        inc ltd co corp bros dept approx viz vol vols pp ch fig figs al op a.m p.m u.s u.s.a u.k u.n
+        d.c b.c a.d b.c.e c.e ph.d m.d m.p b.a m.a p.s n.b jan feb aug sept oct nov dec""",
+    "de": "z.b bzw d.h u.a usw vgl nr hr fr evtl ggf bzgl inkl sog jh",
+    "es": "sr sra srta dra ud uds pág núm p.ej",
+    "fi": "esim mm ns ym yms jne ks vrt tms ts klo nk huom",
+    "fr": "mm mme mlle p.ex av apr env chap",
+    "tr": "doç yrd vb bkz örn sn av cad sok",
+}
+_BEFORE_NUMBERS = ("no", "nos", "p", "c")  # abbreviations only as in "No. 5"
+# Capitalised after an abbreviation or an initial, these words begin a sentence.
+_STARTERS = """the he she it they we you this that these those there then but and in on at if when
+    what how however his her their its after as for many most some"""
+
+_CLOSERS = "\"')]}"
+_OTHER_STOPS = re.compile(r"(?<=[。！？।॥؟۔։።])(?![。！？\"'」』）]) ?")
+_OTHER_PUNCTUATION = re.compile("[。！？।॥؟۔։።，、،¿¡]")
+_AFTER_WORD_AND_STOP = re.compile(r"(?<=[a-z]{2}\.) (?=\w)")
+_STOP = re.compile(r"[.?!]")
+_BRACKETED_WORD = re.compile(r"<(\w+)>")
+_SIMPLE_CHUNK = re.compile(r"([^\W_]+(?:-[^\W_]+)*)([,;:?!.]?)")
+_CONTRACTED = re.compile("cannot|gimme|gonna|gotta|lemme|wanna", re.IGNORECASE)
+
+
+class _Orthography(dict[str, int]):
+    """Punkt's table of spellings, without the entry that it would add for each word looked up."""
+
+    def __missing__(self, word: str) -> int:
+        return 0
+
+
+@cache
+def _abbreviations(language: str) -> frozenset[str]:
+    return frozenset(f"{_EVERYWHERE} {_ABBREVIATIONS.get(language, '')}".split())
+
+
+@cache
+def _doubtful(language: str) -> frozenset[str]:
+    """The words after which a full stop may not end the sentence."""
+    return _abbreviations(language).union(_BEFORE_NUMBERS)
+
+
+@cache
+def _punkt(language: str) -> Any:
+    # Fixed parameters, not ones trained on the corpus: ten lines split as ten million do.
+    from nltk.tokenize import punkt
+
+    parameters = punkt.PunktParameters()
+    parameters.abbrev_types = set(_abbreviations(language))
+    parameters.collocations = {(word, "##number##") for word in _BEFORE_NUMBERS}
+    starters = _STARTERS.split() if language == "en" else []
+    parameters.ortho_context = _Orthography.fromkeys(starters, punkt._ORTHO_MID_LC)
+    return punkt.PunktSentenceTokenizer(parameters)
+
+
+@cache
+def _treebank() -> Any:
+    from nltk.tokenize import NLTKWordTokenizer
+
+    return NLTKWordTokenizer()
+
+
+def split_sentences(paragraph: str, language: str) -> list[str]:
+    """Split a paragraph, whose words are separated by single spaces, with Punkt."""
+    sentences: list[str] = []
+    for part in [paragraph] if paragraph.isascii() else _OTHER_STOPS.split(paragraph):
+        for sentence in _punkt(language).tokenize(part):
+            # Punkt would cut '"Why?" she asked.' in two.
+            if sentences and sentence[0].islower() and sentences[-1][-2:-1] in ("?", "!"):
+                sentences[-1] += " " + sentence
+            else:
+                sentences.append(sentence)
+    return sentences
+
+
+def split_sentences_fast(paragraph: str, language: str) -> list[str]:
+    """Give the result of `split_sentences`, cutting at once after an ordinary word and a stop."""
+    doubtful = _doubtful(language)
+    sentences: list[str] = []
+    pending = ""
+    pieces = _AFTER_WORD_AND_STOP.split(paragraph)
+    for left, piece in zip(range(len(pieces) - 1, -1, -1), pieces, strict=True):
+        word = piece[piece.rfind(" ") + 1 : -1]
+        if left and (not word.isalpha() or word.lower() in doubtful):
+            pending += piece + " "
+            continue
+        piece, pending = pending + piece, ""
+        end = len(piece.rstrip(_CLOSERS)) - 1
+        if _STOP.search(piece, 0, end) or (not piece.isascii() and _OTHER_STOPS.search(piece)):
+            sentences += split_sentences(piece, language)
+        elif piece:
+            sentences.append(piece)
+    return sentences
+
+
+def split_words(sentence: str) -> list[str]:
+    """Split a sentence with NLTK's word tokeniser.
+
+    Opening and closing double quotes are both written ``"``, and ``<unk>`` stays one word.
+    """
+    if not sentence.isascii():
+        sentence = _OTHER_PUNCTUATION.sub(r" \g<0> ", sentence)
+    if "<" in sentence:
+        sentence = _BRACKETED_WORD.sub(" \ue001\\1\ue002 ", sentence)
+    return [_respell(word) for word in _treebank().tokenize(sentence)]
+
+
+def _respell(word: str) -> str:
+    if word in ("``", "''"):
+        return '"'
+    return f"<{word[1:-1]}>" if word[0] == "\ue001" and word[-1] == "\ue002" else word
+
+
+def split_chunks(sentence: str) -> tuple[list[str], str]:
+    """Cut a sentence at spaces into chunks that can be tokenised alone, and its ending.
+
+    NLTK's rules look no further than a space, except the one that detaches the last full stop.
+    So the ending is the last chunk, with those before it if only quotes and brackets follow.
+    """
+    chunks = sentence.split()
+    ending = chunks.pop()
+    while chunks and not ending.strip(_CLOSERS + "> "):
+        ending = f"{chunks.pop()} {ending}"
+    return chunks, ending
+
+
+def chunk_words(chunk: str, *, final: bool) -> list[str]:
+    """Give the words that `split_words` finds in one part from `split_chunks`."""
+    simple = _SIMPLE_CHUNK.fullmatch(chunk)
+    if simple and not _CONTRACTED.search(chunk):
+        word, mark = simple.groups()
+        return [word, mark] if mark and (final or mark != ".") else [chunk]
+    return split_words(f"x {chunk}")[1:] if final else split_words(f"x {chunk} x")[1:-1]

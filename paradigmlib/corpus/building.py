@@ -1,0 +1,225 @@
+"""Documents to a corpus, streamed through the tokeniser into files."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+import weakref
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from paradigmlib.corpus import _folder
+from paradigmlib.corpus._segmenting import chunk_words, split_chunks, split_sentences_fast
+from paradigmlib.corpus.preprocessing import Preprocessing
+from paradigmlib.corpus.report import Log
+from paradigmlib.corpus.sentences import DEFAULT_LABEL, Corpus
+
+Tokenizer = Callable[[str], Iterable[str]]
+
+MEMO_ENTRIES = 200_000
+_WIDTH = 4  # bytes in a code
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text, or a part of one: parts with the same name and group are one document.
+
+    Parameters
+    ----------
+    text
+        One paragraph a line. No sentence runs across a line break.
+    name, group
+        The labels that its sentences get.
+    segmented
+        Whether each line is known to be one sentence.
+    words, tags
+        Sentences that are already split into words, which replace `text`, and a tag for each word.
+    """
+
+    text: str
+    name: str = DEFAULT_LABEL
+    group: str = DEFAULT_LABEL
+    segmented: bool = False
+    words: Sequence[Sequence[str]] | None = None
+    tags: Sequence[Sequence[str]] | None = None
+
+
+class _Table(dict[str, int]):
+    """Numbers strings as they come."""
+
+    def __missing__(self, name: str) -> int:
+        self[name] = code = len(self)
+        return code
+
+
+class _Memo(dict[str, bytes]):
+    """The packed codes of the words in each chunk of text, forgotten when there are too many."""
+
+    def __init__(self, types: _Table, words: Callable[[str], Iterable[str]]) -> None:
+        self._types, self._words = types, words
+
+    def __missing__(self, chunk: str) -> bytes:
+        if len(self) >= MEMO_ENTRIES:
+            self.clear()
+        self[chunk] = codes = array("i", [self._types[w] for w in self._words(chunk)]).tobytes()
+        return codes
+
+
+class _Encoder:
+    """Turns documents into sentences of packed word codes."""
+
+    def __init__(self, settings: Preprocessing, tokenizer: Tokenizer | None) -> None:
+        self.types = _Table()
+        self._settings, self._tokenizer = settings, tokenizer
+        fold = settings._fold_case
+        self._inner = _Memo(self.types, lambda c: map(fold, chunk_words(c, final=False)))
+        self._ending = _Memo(self.types, lambda c: map(fold, chunk_words(c, final=True)))
+        self._whole = _Memo(self.types, lambda word: [settings.normalise(word)])
+
+    def sentences(self, document: Document) -> Iterator[bytes]:
+        settings = self._settings
+        if document.words is not None:
+            yield from map(self._pack, document.words)
+            return
+        if settings.tokenizer == "whitespace":
+            yield from (
+                self._pack(line.split()) for line in document.text.split("\n") if line.strip()
+            )
+            return
+        inner = self._inner.__getitem__
+        for line in document.text.split("\n"):
+            line = " ".join(settings._clean(line).split())
+            if not line:
+                continue
+            for text in (
+                [line] if document.segmented else split_sentences_fast(line, settings.language)
+            ):
+                if self._tokenizer is None:
+                    chunks, ending = split_chunks(text)
+                    yield b"".join(map(inner, chunks)) + self._ending[ending]
+                else:
+                    yield self._pack(_custom_words(self._tokenizer, text))
+
+    def _pack(self, words: Iterable[str]) -> bytes:
+        return b"".join(map(self._whole.__getitem__, words))
+
+
+def _custom_words(tokenizer: Tokenizer, sentence: str) -> list[str]:
+    result = tokenizer(sentence)
+    if isinstance(result, Iterable) and not isinstance(result, str):
+        words = list(result)
+        if all(isinstance(word, str) for word in words):
+            # With no plain space in any word, none can be spelt like the unknown token.
+            return ["\u00a0".join(word.split()) for word in words if word.strip()]
+    raise TypeError(f"The tokenizer must return a list of strings; it returned {result!r:.80}.")
+
+
+def build_corpus(
+    documents: Iterable[Document],
+    *,
+    preprocessing: Preprocessing | None = None,
+    tokenizer: Tokenizer | None = None,
+    folder: str | PathLike[str] | None = None,
+    max_sentences: int | None = None,
+) -> Corpus:
+    """Tokenise documents into a memory-mapped corpus, holding one document at a time.
+
+    Parameters
+    ----------
+    documents
+        The texts, from `read_documents` or of your own making.
+    preprocessing
+        The settings; by default, ``Preprocessing()``.
+    tokenizer
+        A function from a sentence to its words, to use in place of NLTK's.
+    folder
+        A new or empty folder in which the corpus stays, for `Corpus.load`. By default the files
+        are temporary.
+    max_sentences
+        Stop reading once the corpus has this many sentences.
+    """
+    settings = preprocessing or Preprocessing()
+    return build(documents, settings, tokenizer, folder, Log(), max_sentences)
+
+
+def build(
+    documents: Iterable[Document],
+    settings: Preprocessing,
+    tokenizer: Tokenizer | None,
+    folder: str | PathLike[str] | None,
+    log: Log,
+    max_sentences: int | None = None,
+) -> Corpus:
+    """Do the work of `build_corpus`, adding to a log that the documents' reader also writes in."""
+    if tokenizer is not None:
+        settings = replace(settings, tokenizer="custom")
+    target = Path(tempfile.mkdtemp(prefix="paradigmlib-") if folder is None else folder)
+    try:
+        with _folder.writing(target) as draft:
+            _write(draft, documents, settings, tokenizer, log, max_sentences)
+        corpus = Corpus.load(target)
+    except BaseException:
+        if folder is None:
+            shutil.rmtree(target, ignore_errors=True)
+        raise
+    if folder is None:
+        weakref.finalize(corpus._words, shutil.rmtree, target, ignore_errors=True)
+    return corpus
+
+
+def _write(
+    folder: Path,
+    documents: Iterable[Document],
+    settings: Preprocessing,
+    tokenizer: Tokenizer | None,
+    log: Log,
+    max_sentences: int | None,
+) -> None:
+    encoder = _Encoder(settings, tokenizer)
+    tables = {"tokens": encoder.types, "tags": _Table(), "groups": _Table(), "documents": _Table()}
+    shortest, longest = settings.min_length, settings.max_length or 2**31 - 1
+    too_short = "one-word sentence" if shortest == 2 else f"sentence of under {shortest} words"
+    total = tagged = 0
+    with ExitStack() as stack:
+        files = {
+            n: stack.enter_context((folder / f"{n}.bin").open("wb")) for n in [*tables, "lengths"]
+        }
+        for document in documents:
+            lengths = array("i")
+            for index, codes in enumerate(encoder.sentences(document)):
+                length = len(codes) // _WIDTH
+                if length < shortest:
+                    log.dropped[too_short] += 1
+                    continue
+                if document.tags is not None:
+                    tags = document.tags[index]
+                    if len(tags) != length:
+                        raise ValueError(
+                            f"{document.name}: sentence {index + 1} needs one tag a word."
+                        )
+                    files["tags"].write(array("i", [tables["tags"][t] for t in tags[:longest]]))
+                if length > longest:
+                    log.truncated += 1
+                    codes, length = codes[: longest * _WIDTH], longest
+                files["tokens"].write(codes)
+                lengths.append(length)
+                if total + len(lengths) == max_sentences:
+                    break
+            if lengths:
+                files["lengths"].write(lengths)
+                for name, label in (("groups", document.group), ("documents", document.name)):
+                    files[name].write(array("i", [tables[name][label]]) * len(lengths))
+            total += len(lengths)
+            tagged += len(lengths) * (document.tags is not None)
+            if total == max_sentences:
+                break
+    if not 0 < tagged == total:
+        if tagged:
+            log.dropped["sentence's tags, as other sentences have none"] += tagged
+        del tables["tags"]
+        (folder / "tags.bin").unlink()
+    _folder.describe(folder, {name: list(table) for name, table in tables.items()}, settings, log)

@@ -1,0 +1,145 @@
+"""The account of what reading a corpus guessed, dropped and truncated."""
+
+from __future__ import annotations
+
+import html
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+ENOUGH_TOKENS = 100_000
+ENOUGH_GROUP_SENTENCES = 100
+
+
+@dataclass
+class Log:
+    """What readers note as they go. Each field but `truncated` counts by description."""
+
+    files: Counter[str] = field(default_factory=Counter)
+    guessed: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+    dropped: Counter[str] = field(default_factory=Counter)
+    truncated: int = 0
+    examples: dict[str, str] = field(default_factory=dict)  # the first file of each description
+
+    def guess(self, description: str, file: str) -> None:
+        self.guessed[description] += 1
+        self.examples.setdefault(description, file)
+
+    def skip(self, description: str, file: str) -> None:
+        self.skipped[description] += 1
+        self.examples.setdefault(description, file)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Log:
+        counters = (Counter(data[key]) for key in ("files", "guessed", "skipped", "dropped"))
+        files, guessed, skipped, dropped = counters
+        return cls(files, guessed, skipped, dropped, data["truncated"], data["examples"])
+
+    def __add__(self, other: Log) -> Log:
+        return Log(
+            self.files + other.files,
+            self.guessed + other.guessed,
+            self.skipped + other.skipped,
+            self.dropped + other.dropped,
+            self.truncated + other.truncated,
+            other.examples | self.examples,
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What a corpus holds, and what reading it guessed, dropped and truncated.
+
+    Attributes
+    ----------
+    sentences, tokens, types, documents
+        The size of this corpus or selection.
+    groups
+        Its sentences by group.
+    repeated
+        Its sentences that are copies of an earlier one.
+    files, guessed, skipped
+        The files read by format, each guess with the number of files that it concerns, and the
+        files skipped by reason. These and the next two describe the whole reading.
+    dropped
+        What was left out of the files that were read, by reason.
+    truncated
+        The sentences cut to the maximum length.
+    examples
+        The first file that each entry of `guessed` and `skipped` concerns.
+    """
+
+    sentences: int
+    tokens: int
+    types: int
+    documents: int
+    groups: dict[str, int]
+    repeated: int
+    files: dict[str, int]
+    guessed: dict[str, int]
+    skipped: dict[str, int]
+    dropped: dict[str, int]
+    truncated: int
+    examples: dict[str, str]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Reasons to distrust results from this corpus."""
+        warnings = []
+        if self.tokens < ENOUGH_TOKENS:
+            warnings.append(
+                f"{self.tokens:,} tokens are too little text to conclude anything. Below about "
+                f"{ENOUGH_TOKENS:,}, a model learns little beyond word frequency."
+            )
+        small = {g: n for g, n in self.groups.items() if n < ENOUGH_GROUP_SENTENCES}
+        if small and len(self.groups) > 1:
+            warnings.append(
+                f"Groups of under {ENOUGH_GROUP_SENTENCES} sentences are too small to compare: "
+                f"{_listed(small)}."
+            )
+        if self.repeated > self.sentences / 4:
+            warnings.append("Over a quarter of the sentences are copies. Is a file there twice?")
+        if self.truncated > self.sentences / 4:
+            warnings.append("Many sentences were truncated. Is `layout` or `tokenizer` wrong?")
+        return warnings
+
+    def _rows(self) -> list[tuple[str, str]]:
+        def where(description: str, count: int) -> str:
+            others = f" and {count - 1:,} more" if count > 1 else ""
+            return f"{description} ({self.examples[description]}{others})"
+
+        rows = [("Files read", _listed(self.files))] if self.files else []
+        rows += [
+            ("Sentences", f"{self.sentences:,}"),
+            ("Tokens", f"{self.tokens:,}"),
+            ("Distinct words", f"{self.types:,}"),
+            ("Documents", f"{self.documents:,}"),
+            ("Groups", _listed(self.groups)),
+        ]
+        rows += [("Guessed", where(*item)) for item in self.guessed.items()]
+        rows += [("Skipped", f"{n:,} × {where(why, n)}") for why, n in self.skipped.items()]
+        rows += [("Dropped", f"{n:,} × {why}") for why, n in self.dropped.items()]
+        rows += [
+            ("Truncated", f"{self.truncated:,} × sentence over the maximum length"),
+            ("Repeated", f"{self.repeated:,} × copy of a sentence; no two splits share one"),
+        ]
+        return rows + [("Warning", warning) for warning in self.warnings]
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{label:<15}{text}" for label, text in self._rows())
+
+    def _repr_html_(self) -> str:
+        left = 'style="text-align: left"'
+        rows = "".join(
+            f'<tr><th scope="row" {left}>{label}</th><td {left}>{html.escape(text)}</td></tr>'
+            for label, text in self._rows()
+        )
+        return (
+            f'<table class="dataframe tex2jax_ignore mathjax_ignore"><tbody>{rows}</tbody></table>'
+        )
+
+
+def _listed(counts: dict[str, int], most: int = 12) -> str:
+    text = ", ".join(f"{name} ({count:,})" for name, count in list(counts.items())[:most])
+    return text + (f" and {len(counts) - most:,} more" if len(counts) > most else "")
