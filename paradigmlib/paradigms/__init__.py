@@ -1,0 +1,22 @@
+"""From p(t | c) to sets of words: conformal and top-k paradigms, lexicons and evaluation."""
+
+from paradigmlib.paradigms.comparison import compare_paradigms
+from paradigmlib.paradigms.conformal import ConformalSets, calibrate, load_calibration
+from paradigmlib.paradigms.evaluation import evaluate
+from paradigmlib.paradigms.lexicon import Lexicon
+from paradigmlib.paradigms.resampling import bootstrap
+from paradigmlib.paradigms.sets import ParadigmSets, top_k
+from paradigmlib.paradigms.thresholds import conformal_threshold
+
+__all__ = [
+    "ConformalSets",
+    "Lexicon",
+    "ParadigmSets",
+    "bootstrap",
+    "calibrate",
+    "compare_paradigms",
+    "conformal_threshold",
+    "evaluate",
+    "load_calibration",
+    "top_k",
+]

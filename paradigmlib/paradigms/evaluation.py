@@ -1,0 +1,154 @@
+"""Scoring paradigms against a corpus in one pass, without holding slots by vocabulary."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from paradigmlib.corpus import Corpus
+from paradigmlib.paradigms.lexicon import Lexicon
+from paradigmlib.paradigms.sets import EMPTY_SET, ParadigmSets
+from paradigmlib.paradigms.slots import choose_slots, slot_rows
+from paradigmlib.paradigms.thresholds import best_columns
+
+_TOP = 10
+
+
+def evaluate(
+    sets: ParadigmSets,
+    corpus: Corpus,
+    lexicons: Mapping[str, Lexicon] | None = None,
+    slots_per_sentence: int | None = None,
+    seed: int = 0,
+    also: Mapping[str, ParadigmSets] | None = None,
+) -> pd.DataFrame:
+    """Compare the paradigm of each slot with the word that the corpus attests there.
+
+    Parameters
+    ----------
+    sets
+        From `calibrate` or `top_k`.
+    corpus
+        Sentences used neither for training nor for calibration.
+    lexicons
+        By name. A member of a paradigm is *valid* if it shares a part of speech with the attested
+        word. Words with no entry are ignored.
+    slots_per_sentence, seed
+        Score only so many slots of each sentence, drawn at random.
+    also
+        Other sets of the same model, by name, to score in the same pass.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each slot whose word is in the model's vocabulary:
+
+        - `sentence`, `position`, `group`: where the slot is.
+        - `word`, `probability`, `log_probability`: the attested word, and what the model gave it.
+        - `rank`: its place among known words, from 1. A tie goes to the more frequent word.
+        - `covered`, `set_size`: whether the set holds it, and how many words the set holds.
+        - `valid_<name>`, `top10_valid_<name>`, `vocabulary_valid_<name>`: for each lexicon, the
+          valid share of the set, of the ten most probable words, and of the whole vocabulary.
+          NaN where the attested word, or every member, has no entry.
+        - `covered_<name>`, `set_size_<name>`: for each of `also`.
+
+        `attrs` has `unknown_slots` and `unknown_share` for the slots left out, `empty_sets`, and
+        a `note` that explains empty sets if there are any.
+    """
+    rules = _named_rules(sets, also or {})
+    if isinstance(lexicons, Lexicon):
+        lexicons = {lexicons.name: lexicons}
+    words = list(sets.model.vocabulary)
+    judges = {name: _Judge(lexicon, words) for name, lexicon in (lexicons or {}).items()}
+    table = choose_slots(sets.model, corpus, slots_per_sentence, seed)
+    n, groups = len(table), table["group"].tolist()
+    for rule in rules.values():  # a group with no threshold is refused before the long pass
+        for group in dict.fromkeys(groups):
+            rule.members(np.zeros(len(words), dtype=np.float32), group)
+
+    log_probability, rank = np.empty(n), np.empty(n, dtype=np.int64)
+    covered, size = np.empty((len(rules), n), dtype=bool), np.empty((len(rules), n), dtype=np.int64)
+    valid, best = np.empty((len(judges), n)), np.empty((n if judges else 0, _TOP), dtype=np.int32)
+    for i, (attested, row) in enumerate(slot_rows(sets.model, corpus, table, "Evaluating")):
+        log_probability[i] = own = row[attested]
+        ahead = np.count_nonzero(row[1:attested] >= own) + np.count_nonzero(row[attested:] > own)
+        rank[i] = ahead + 1
+        members = [rule.members(row, groups[i]) for rule in rules.values()]
+        for j, inside in enumerate(members):
+            covered[j, i], size[j, i] = inside[attested], np.count_nonzero(inside)
+        if judges:
+            top = best_columns(row, _TOP)
+            best[i, : len(top)], best[i, len(top) :] = top, 0
+            bits = _packed(members[0])
+            valid[:, i] = [judge.share_of_set(bits, attested) for judge in judges.values()]
+
+    column = table.pop("column").to_numpy()
+    table["word"] = [words[index] for index in column.tolist()]
+    table["probability"], table["log_probability"] = np.exp(log_probability), log_probability
+    table["rank"] = rank
+    for j, suffix in enumerate(rules):
+        table[f"covered{suffix}"], table[f"set_size{suffix}"] = covered[j], size[j]
+    for j, (name, judge) in enumerate(judges.items()):
+        table[f"valid_{name}"] = valid[j]
+        table[f"top10_valid_{name}"] = judge.share_of_lists(best, column)
+        table[f"vocabulary_valid_{name}"] = judge.share_of_vocabulary(column)
+    table.attrs["empty_sets"] = int((size[0] == 0).sum())
+    if table.attrs["empty_sets"]:
+        table.attrs["note"] = EMPTY_SET
+    return table
+
+
+def _named_rules(sets: ParadigmSets, also: Mapping[str, ParadigmSets]) -> dict[str, ParadigmSets]:
+    """All the sets to score, by the suffix of their columns."""
+    rules = {"": sets} | {f"_{name}": other for name, other in also.items()}
+    for suffix, rule in rules.items():
+        if not isinstance(rule, ParadigmSets):
+            raise TypeError(
+                f"Expected sets from calibrate(model, corpus) or top_k(model, k), "
+                f"not a {type(rule).__name__}."
+            )
+        if rule.model is not sets.model:
+            raise ValueError(f"The sets {suffix[1:]!r} are another model's: evaluate them apart.")
+    return rules
+
+
+class _Judge:
+    """Counts the members of a set that share a part of speech with an attested word.
+
+    A lexicon has few distinct combinations of tags. Each gets a bit a word of the vocabulary, so
+    that a set of any size is judged in V / 64 steps.
+    """
+
+    def __init__(self, lexicon: Lexicon, words: Sequence[str]) -> None:
+        self._tags = np.array(lexicon.masks(words), dtype=np.uint64)
+        self._tags[0] = 0
+        self._listed = _packed(self._tags != 0)
+        kinds, self._kind = np.unique(self._tags, return_inverse=True)
+        self._agreeing = np.array([_packed((self._tags & kind) != 0) for kind in kinds])
+
+    def share_of_set(self, bits: np.ndarray, attested: int) -> float:
+        listed = _count(bits & self._listed) if self._tags[attested] else 0
+        return _count(bits & self._agreeing[self._kind[attested]]) / listed if listed else np.nan
+
+    def share_of_lists(self, columns: np.ndarray, attested: np.ndarray) -> np.ndarray:
+        tags = self._tags[columns]
+        agreeing = np.count_nonzero(tags & self._tags[attested, None], axis=1)
+        return self._share(agreeing, np.count_nonzero(tags, axis=1), attested)
+
+    def share_of_vocabulary(self, attested: np.ndarray) -> np.ndarray:
+        agreeing = np.bitwise_count(self._agreeing).sum(axis=1)[self._kind[attested]]
+        return self._share(agreeing, np.full(len(attested), _count(self._listed)), attested)
+
+    def _share(self, agreeing: np.ndarray, listed: np.ndarray, attested: np.ndarray) -> np.ndarray:
+        defined = (listed > 0) & (self._tags[attested] != 0)
+        return np.divide(agreeing, listed, out=np.full(len(attested), np.nan), where=defined)
+
+
+def _packed(flags: np.ndarray) -> np.ndarray:
+    bits = np.zeros(-(-len(flags) // 64), dtype=np.uint64)
+    bits.view(np.uint8)[: -(-len(flags) // 8)] = np.packbits(flags)
+    return bits
+
+
+def _count(bits: np.ndarray) -> int:
+    return int(np.bitwise_count(bits).sum())

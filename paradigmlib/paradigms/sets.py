@@ -1,0 +1,142 @@
+"""What every way of cutting a distribution down to a set has in common, and the simplest way."""
+
+import numbers
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from paradigmlib.models import LanguageModel
+from paradigmlib.paradigms.lexicon import Lexicon
+from paradigmlib.paradigms.thresholds import best_columns
+
+EMPTY_SET = (
+    "A set is empty when no word reaches the cut-off: the model spreads its probability thinly, "
+    "or expects a word outside its vocabulary. It counts as a miss. Raise the coverage, or use "
+    'method="aps".'
+)
+
+
+class ParadigmSets(ABC):
+    """A model, and a rule that says which words belong to the paradigm of a slot."""
+
+    model: LanguageModel
+
+    @abstractmethod
+    def members(self, log_probs: np.ndarray, group: Hashable = None) -> np.ndarray:
+        """Which words are in the set of each slot. The unknown token never is.
+
+        Parameters
+        ----------
+        log_probs
+            Shape (V,) for one slot, or (slots, V), as the model gives them.
+        group
+            The group of the slots' sentences, if the calibration was by group.
+
+        Returns
+        -------
+        numpy.ndarray
+            Booleans, in the same shape.
+        """
+
+    @abstractmethod
+    def _cutoffs(self, row: np.ndarray, group: Hashable) -> np.ndarray:
+        """The log-probability that each word needs in this slot."""
+
+    def paradigm(
+        self, query: str | Sequence[str], *, group: Hashable = None, lexicon: Lexicon | None = None
+    ) -> pd.DataFrame:
+        """The words that may fill a blank, most probable first.
+
+        Parameters
+        ----------
+        query
+            A sentence with one blank, such as "The shop is closed on ___.", or its words.
+        group
+            The group that the sentence belongs to, if the calibration was by group.
+        lexicon
+            Adds a column `pos` with each word's parts of speech.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Columns `word` and `probability`. It may be empty, in which case a warning says why.
+        """
+        row = query_log_probs(self.model, query)
+        columns = np.flatnonzero(self.members(row, group))
+        if not len(columns):
+            warnings.warn(f"This paradigm is empty. {EMPTY_SET}", stacklevel=2)
+        columns = columns[np.argsort(-row[columns], kind="stable")]
+        return word_table(self.model, row, columns, lexicon)
+
+    def _checked(self, log_probs: np.ndarray) -> np.ndarray:
+        log_probs = np.asarray(log_probs)
+        size = len(self.model.vocabulary)
+        if log_probs.ndim not in (1, 2) or log_probs.shape[-1] != size:
+            raise ValueError(
+                f"Expected log-probabilities of shape ({size},) or (slots, {size}), with a column "
+                f"for each word of the model's vocabulary, not {log_probs.shape}."
+            )
+        return log_probs
+
+
+class _TopK(ParadigmSets):
+    def __init__(self, model: LanguageModel, k: int) -> None:
+        self.model = model
+        self.k = k
+
+    def __repr__(self) -> str:
+        return f"<top-{self.k} sets>"
+
+    def members(self, log_probs: np.ndarray, group: Hashable = None) -> np.ndarray:
+        log_probs = self._checked(log_probs)
+        inside = np.zeros(log_probs.shape, dtype=bool)
+        for row, flags in zip(np.atleast_2d(log_probs), np.atleast_2d(inside), strict=True):
+            flags[best_columns(row, self.k)] = True
+        return inside
+
+    def _cutoffs(self, row: np.ndarray, group: Hashable) -> np.ndarray:
+        return np.full_like(row, row[best_columns(row, self.k)[-1]])
+
+
+def top_k(model: LanguageModel, k: int = 10) -> ParadigmSets:
+    """Paradigms made of the `k` most probable words. A tie goes to the more frequent word."""
+    check_count("k", k)
+    return _TopK(model, int(k))
+
+
+def check_count(name: str, value: object) -> None:
+    """Refuse anything but a whole number of 1 or more."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
+        raise ValueError(f"{name} must be a whole number of 1 or more, not {value!r}.")
+
+
+def query_log_probs(model: LanguageModel, query: str | Sequence[str]) -> np.ndarray:
+    """The model's row for the blank of a query, with a warning of context words it cannot read."""
+    words, slot = model.preprocessing.query(query)
+    context = dict.fromkeys(word for position, word in enumerate(words) if position != slot)
+    unknown = [word for word in context if word not in model.vocabulary]
+    if unknown and not getattr(model, "reads_any_word", False):
+        warnings.warn(
+            f"These context words are outside the model's vocabulary, and were read as unknown: "
+            f"{', '.join(map(repr, unknown))}.",
+            stacklevel=3,
+        )
+    if hasattr(model, "slot_log_probs"):
+        return np.asarray(model.slot_log_probs([words], [[slot]])[0], dtype=np.float32)
+    return np.asarray(model.log_probs(words)[slot], dtype=np.float32)
+
+
+def word_table(
+    model: LanguageModel, row: np.ndarray, columns: np.ndarray, lexicon: Lexicon | None
+) -> pd.DataFrame:
+    """Some words of a slot, with their probabilities and, given a lexicon, parts of speech."""
+    words = [model.vocabulary[column] for column in columns.tolist()]
+    table = pd.DataFrame(
+        {"word": pd.Series(words, dtype=str), "probability": np.exp(row[columns].astype(float))}
+    )
+    if lexicon is not None:
+        table["pos"] = [", ".join(sorted(lexicon.get(word, ()))) for word in words]
+    return table
