@@ -1,16 +1,54 @@
 """Bailly and Gábor (2020): languages, partitions of their words, and the information in them."""
 
 from paradigmlib.partitions._limits import TooLargeError
+from paradigmlib.partitions.definitions import (
+    Judgement,
+    Verdict,
+    are_independent,
+    is_contextual,
+    is_syntactic,
+    judge,
+)
+from paradigmlib.partitions.exhaustive import (
+    all_partitions,
+    contextual_partitions,
+    syntactic_partitions,
+)
 from paradigmlib.partitions.language import Language
+from paradigmlib.partitions.markov import MarkovModel
 from paradigmlib.partitions.measures import SequenceModel, entropy, information, mutual_information
 from paradigmlib.partitions.partition import Partition
+from paradigmlib.partitions.programs import (
+    gamma_threshold,
+    lower_hull,
+    mu_threshold,
+    score,
+    solve_contextual,
+    solve_syntactic,
+)
 
 __all__ = [
+    "Judgement",
     "Language",
+    "MarkovModel",
     "Partition",
     "SequenceModel",
     "TooLargeError",
+    "Verdict",
+    "all_partitions",
+    "are_independent",
+    "contextual_partitions",
     "entropy",
+    "gamma_threshold",
     "information",
+    "is_contextual",
+    "is_syntactic",
+    "judge",
+    "lower_hull",
+    "mu_threshold",
     "mutual_information",
+    "score",
+    "solve_contextual",
+    "solve_syntactic",
+    "syntactic_partitions",
 ]

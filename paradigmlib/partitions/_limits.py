@@ -6,6 +6,8 @@ import math
 CELLS = 20_000_000
 #: Sequences written out one by one.
 SEQUENCES = 20_000_000
+#: Non-zero entries in the product of two partitions.
+PRODUCT_SHARES = 50_000_000
 #: Multiplications in one projection, a few minutes' work.
 OPERATIONS = 200_000_000_000
 #: Hard partitions tried in turn; 12 words have 4,213,597.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from paradigmlib.partitions import _limits
 from paradigmlib.partitions._sentences import Encoded, Label, first_few
 
 
@@ -96,6 +97,13 @@ def normalised(table: Table, *, counts: bool) -> Table:
 
 def row_products(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:
     """Each row's outer product, flattened: column i of `left` with j of `right` is i * k + j."""
+    _limits.require(
+        float(np.diff(left.indptr).astype(float) @ np.diff(right.indptr)),
+        _limits.PRODUCT_SHARES,
+        what=f"The product of partitions with {left.shape[1]:,} and {right.shape[1]:,} categories",
+        unit="shares of words",
+        advice="Use fewer categories, or partition.hard().",
+    )
     first = left.tocoo()
     second = right[first.row].tocoo()
     k = right.shape[1]

@@ -39,6 +39,8 @@ class Language:
     (False, True)
     """
 
+    _is_listed = True
+
     def __init__(self, vocabulary: tuple[Label, ...], blocks: dict[int, Block]) -> None:
         self.vocabulary = vocabulary
         self._blocks = blocks  # by length
@@ -123,8 +125,7 @@ class Language:
 
     def probability(self, sentence: Sentence) -> float:
         """The probability of one sequence; 0 if the language lacks it."""
-        row = [self._index.get(word, -1) for word in words_of(sentence)]
-        return self._probability(row) if len(row) in self.lengths and -1 not in row else 0.0
+        return math.exp(self._log_probability(sentence))
 
     def items(self) -> Iterator[tuple[tuple[Label, ...], float]]:
         """Each sequence with its probability."""
@@ -139,7 +140,7 @@ class Language:
         return sum(len(block.rows) for block in self._listed().values())
 
     def __contains__(self, sentence: Sentence) -> bool:
-        return self.probability(sentence) > 0
+        return self._log_probability(sentence) > -math.inf
 
     def __repr__(self) -> str:
         return f"<Language: {self._summary()}>"
@@ -155,8 +156,6 @@ class Language:
         cut = f"; the {len(best)} likeliest" if 0 < len(best) < self._size() else ""
         lines = [(text, f"{weight:.3g}") for weight, text in best]
         return html_table(self._summary() + cut, ("sequence", "probability"), lines)
-
-    _is_listed = True
 
     @cached_property
     def _index(self) -> dict[Label, int]:
@@ -190,9 +189,16 @@ class Language:
         what = f"Listing this {name} language"
         _limits.require(self._size(), _limits.SEQUENCES, what=what, unit="sequences", advice=advice)
 
-    def _probability(self, row: list[int]) -> float:
+    def _log_probability(self, sentence: Sentence) -> float:
+        row = [self._index.get(word, -1) for word in words_of(sentence)]
+        if len(row) not in self.lengths or -1 in row:
+            return -math.inf
+        with np.errstate(divide="ignore"):
+            return float(self._log_weight(row))
+
+    def _log_weight(self, row: list[int]) -> float:
         rows, weights = self._blocks[len(row)]
-        return float(weights[(rows == row).all(axis=1)].sum())
+        return np.log(weights[(rows == row).all(axis=1)].sum())
 
     def _entropy(self) -> float:
         return sum(shannon(block.weights) for block in self._blocks.values())
@@ -220,9 +226,9 @@ class _Shuffled(Language):
         self._require_listable("shuffled")
         return {n: arrangements(bags) for n, bags in self._blocks.items()}
 
-    def _probability(self, row: list[int]) -> float:
+    def _log_weight(self, row: list[int]) -> float:
         bag = sorted(row)
-        return super()._probability(bag) * math.exp(-log_arrangements(np.array([bag]))[0])
+        return super()._log_weight(bag) - log_arrangements(np.array([bag]))[0]
 
     def _entropy(self) -> float:
         orders = sum(b.weights @ log_arrangements(b.rows) for b in self._blocks.values())
@@ -255,8 +261,8 @@ class _Unigram(Language):
         rows = used[np.indices((len(used),) * self._n).reshape(self._n, -1).T]
         return {self._n: Block(rows, self._frequencies[rows].prod(axis=1))}
 
-    def _probability(self, row: list[int]) -> float:
-        return float(self._frequencies[row].prod())
+    def _log_weight(self, row: list[int]) -> float:
+        return np.log(self._frequencies[row]).sum()
 
     def _entropy(self) -> float:
         return self._n * shannon(self._frequencies)

@@ -89,6 +89,8 @@ class Partition:
     @classmethod
     def random(cls, words: Iterable[Label], k: int, *, seed: int = 0) -> Partition:
         """A hard partition that draws one of the categories 1 to `k` for each word."""
+        if k < 1:
+            raise ValueError(f"k is the number of categories, and must be at least 1, not {k!r}.")
         words = list(words)
         labels = np.random.default_rng(seed).integers(1, k + 1, len(words)).tolist()
         return cls.from_labels(dict(zip(words, labels, strict=True)))
