@@ -1,0 +1,63 @@
+"""AdamW that can update just the rows of a table that a batch uses."""
+
+from collections.abc import Collection
+
+import torch
+from torch import Tensor, nn
+
+_MOMENTS = ("exp_avg", "exp_avg_sq")
+
+
+class RowAdamW:
+    """PyTorch's fused AdamW, in which borrowed rows stand in for the tables named `by_row`.
+
+    A row that a step does not borrow is left alone: no momentum and no weight decay.
+    In float16, the loss is scaled, and a step whose gradients overflow is skipped.
+    """
+
+    def __init__(
+        self, module: nn.Module, by_row: Collection[str], learning_rate: float, scaled: bool
+    ) -> None:
+        self._parameters = dict(module.named_parameters())
+        self.state = {
+            name: {"step": value.new_zeros(()), **{m: torch.zeros_like(value) for m in _MOMENTS}}
+            for name, value in self._parameters.items()
+        }
+        dense = {name: value for name, value in self._parameters.items() if name not in by_row}
+        self._adamw = torch.optim.AdamW(
+            [{"params": list(dense.values())}, {"params": []}],
+            lr=learning_rate,
+            betas=(0.9, 0.999),
+            weight_decay=0.01,
+            fused=True,
+        )
+        self._adamw.state.update({value: self.state[name] for name, value in dense.items()})
+        self._borrowed: list[tuple[str, Tensor, Tensor]] = []
+        self._by_row = by_row
+        on_cuda = next(module.parameters()).is_cuda
+        self.scaler = torch.amp.GradScaler("cuda" if on_cuda else "cpu", enabled=scaled)
+
+    def rows(self, name: str, indices: Tensor) -> Tensor:
+        """Distinct rows of a table, to compute a loss with. The next step updates them."""
+        if name not in self._by_row:
+            return self._parameters[name].index_select(0, indices)
+        rows = self._parameters[name].detach().index_select(0, indices).requires_grad_()
+        moments = {m: self.state[name][m].index_select(0, indices) for m in _MOMENTS}
+        self._adamw.param_groups[1]["params"].append(rows)
+        self._adamw.state[rows] = {"step": self.state[name]["step"], **moments}
+        self._borrowed.append((name, indices, rows))
+        return rows
+
+    def step(self, loss: Tensor) -> None:
+        """Differentiate the loss, update the weights, and put borrowed rows back."""
+        self.scaler.scale(loss).backward()
+        self.scaler.step(self._adamw)
+        self.scaler.update()
+        self._adamw.zero_grad()
+        for name, indices, rows in self._borrowed:
+            self._parameters[name].detach().index_put_((indices,), rows.detach())
+            moments = self._adamw.state.pop(rows)
+            for m in _MOMENTS:
+                self.state[name][m].index_put_((indices,), moments[m])
+        self._borrowed.clear()
+        self._adamw.param_groups[1]["params"].clear()

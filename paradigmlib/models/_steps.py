@@ -1,0 +1,96 @@
+"""One step of training, with the exact or the sampled loss.
+
+Everything whose size depends on the data is worked out on the host with numpy, so a step
+never has to wait for a GPU.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, distributed, nn
+from torch.nn.functional import cross_entropy, embedding, linear
+
+from paradigmlib.models._batches import Batch
+from paradigmlib.models._devices import send
+from paradigmlib.models._exact_loss import ExactLoss
+from paradigmlib.models._network import Layout, Network
+from paradigmlib.models._optimiser import RowAdamW
+from paradigmlib.models._sampling import CandidateSampler
+
+
+def processes() -> tuple[int, int]:
+    """This process's rank and the number of processes: (0, 1) unless under `torchrun`."""
+    if distributed.is_available() and distributed.is_initialized():
+        return distributed.get_rank(), distributed.get_world_size()
+    return 0, 1
+
+
+class Step:
+    """Updates the network from a batch, and returns the mean loss without waiting for it."""
+
+    def __init__(self, network: Network, dtype: torch.dtype, by_row: tuple[str, ...]) -> None:
+        self.network, self.dtype, self.device = network, dtype, network.embeddings.device
+        rate = network.settings.learning_rate
+        self.optimiser = RowAdamW(network, by_row, rate, scaled=dtype == torch.float16)
+
+    def __call__(self, batch: Batch) -> Tensor:
+        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+            loss = self.loss(batch)
+        self.optimiser.step(loss)
+        return loss.detach()
+
+    def loss(self, batch: Batch) -> Tensor:
+        raise NotImplementedError
+
+    def slot_vectors(self, batch: Batch) -> Tensor:
+        distinct, which = np.unique(batch.words, return_inverse=True)
+        rows = self.optimiser.rows("embeddings", send(distinct, self.device))
+        embedded = rows.index_select(0, send(which, self.device))
+        return self.network(embedded, Layout.of(batch.lengths, self.device))
+
+
+class SampledStep(Step):
+    """The softmax over the batch's own words and some negatives, with row-sparse AdamW."""
+
+    def __init__(
+        self,
+        network: Network,
+        dtype: torch.dtype,
+        counts: np.ndarray,
+        by_row: tuple[str, ...] = ("embeddings", "projection"),
+    ) -> None:
+        super().__init__(network, dtype, by_row)
+        self.sampler = CandidateSampler(counts, network.settings.negatives)
+
+    def loss(self, batch: Batch) -> Tensor:
+        candidates, log_inclusion = self.sampler.draw(batch.words, batch.random)
+        rows = self.optimiser.rows("projection", send(candidates, self.device))
+        scores = linear(self.slot_vectors(batch), rows, send(-log_inclusion, self.device))
+        return cross_entropy(scores, send(np.searchsorted(candidates, batch.words), self.device))
+
+
+class ExactStep(Step):
+    """The paper's loss and optimiser. Under `torchrun`, each process takes a share of the batch."""
+
+    def __init__(self, network: Network, dtype: torch.dtype) -> None:
+        super().__init__(network, dtype, by_row=())
+        self.objective: nn.Module = _SummedLoss(network, dtype)
+        if processes()[1] > 1:
+            self.objective = nn.parallel.DistributedDataParallel(self.objective)
+
+    def loss(self, batch: Batch) -> Tensor:
+        rank, size = processes()
+        # A process with no sentence of a short last batch must still join in, with weight 0.
+        weight = size / len(batch.words) if rank < len(batch.lengths) else 0.0
+        mine = np.arange(len(batch.lengths)) % size == rank % len(batch.lengths)
+        words = send(batch.words[np.repeat(mine, batch.lengths)], self.device)
+        return weight * self.objective(words, Layout.of(batch.lengths[mine], self.device))
+
+
+class _SummedLoss(nn.Module):
+    def __init__(self, network: Network, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.network, self.exact = network, ExactLoss(network.projection, dtype)
+
+    def forward(self, words: Tensor, layout: Layout) -> Tensor:
+        o = self.network(embedding(words, self.network.embeddings), layout)
+        return self.exact(o, self.network.projection, words)

@@ -1,0 +1,129 @@
+"""gensim's CBOW, read as a model of p(t | c)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import torch
+
+from paradigmlib._progress import progress
+from paradigmlib.corpus import Corpus, Preprocessing, Vocabulary
+from paradigmlib.models._base import Model, Positions, flat_rows
+
+NOISE_EXPONENT = 0.75  # negative examples are drawn in proportion to count ** 0.75
+
+
+class Word2VecModel(Model):
+    """The softmax of the mean vector of a slot's window against the output weights.
+
+    Attributes
+    ----------
+    vectors, output_vectors
+        The input and output weights, each of shape (vocabulary, dim).
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        preprocessing: Preprocessing,
+        settings: dict[str, Any],
+        vectors: np.ndarray,
+        output_vectors: np.ndarray,
+    ) -> None:
+        super().__init__(vocabulary, preprocessing, settings)
+        self.vectors = vectors
+        self.output_vectors = output_vectors
+        weight = NOISE_EXPONENT if settings["prior"] else 0.0
+        self._prior = torch.from_numpy(weight * np.log(np.maximum(vocabulary.counts, 1))).float()
+
+    def with_prior(self) -> "Word2VecModel":
+        """The same weights, with 0.75 log count added to each word's score.
+
+        Negative sampling learns how much likelier a word is in a context than in the noise, so
+        the plain scores lack word frequency. This puts it back.
+        """
+        settings = {**self.settings, "prior": True}
+        return Word2VecModel(
+            self.vocabulary, self.preprocessing, settings, self.vectors, self.output_vectors
+        )
+
+    def slot_log_probs(
+        self, sentences: Sequence[Sequence[str]], positions: Positions
+    ) -> np.ndarray:
+        means = np.concatenate([self._window_means(words) for words in sentences])
+        context = torch.from_numpy(means[flat_rows(sentences, positions)])
+        scores = torch.addmm(self._prior, context, torch.from_numpy(self.output_vectors).T)
+        return scores.log_softmax(dim=1).numpy()
+
+    def _window_means(self, words: Sequence[str]) -> np.ndarray:
+        vectors = self.vectors[self.vocabulary.encode(words)]
+        sums, sizes = np.zeros_like(vectors), np.zeros((len(words), 1), dtype=np.float32)
+        for step in range(1, min(self.settings["window"] + 1, len(words))):
+            sums[step:] += vectors[:-step]
+            sums[:-step] += vectors[step:]
+            sizes[step:] += 1
+            sizes[:-step] += 1
+        return sums / np.maximum(sizes, 1)
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return {"vectors": self.vectors, "output_vectors": self.output_vectors}
+
+    @classmethod
+    def _restore(
+        cls,
+        vocabulary: Vocabulary,
+        preprocessing: Preprocessing,
+        settings: dict[str, Any],
+        arrays: dict[str, np.ndarray],
+    ) -> Self:
+        return cls(vocabulary, preprocessing, settings, arrays["vectors"], arrays["output_vectors"])
+
+
+@dataclass
+class _Sentences:
+    """The corpus as gensim wants it: spelt by the vocabulary, in a new order at each pass."""
+
+    corpus: Corpus
+    vocabulary: Vocabulary
+    random: np.random.Generator
+
+    def __iter__(self) -> Iterator[list[str]]:
+        corpus, tokens = self.corpus, np.asarray(self.corpus.tokens)
+        spelling = np.array(list(self.vocabulary), dtype=object)[self.vocabulary.columns(corpus)]
+        for i in progress(self.random.permutation(len(corpus)), desc="w2v", unit=" sentences"):
+            start = corpus.starts[i]
+            yield spelling[tokens[start : start + corpus.lengths[i]]].tolist()
+
+
+def train_word2vec(
+    corpus: Corpus, vocabulary: Vocabulary, *, seed: int, dim: int, epochs: int, window: int
+) -> Word2VecModel:
+    from gensim.models import Word2Vec
+
+    cbow = Word2Vec(
+        sg=0,
+        vector_size=dim,
+        window=window,
+        negative=5,
+        ns_exponent=NOISE_EXPONENT,
+        min_count=1,
+        seed=seed,
+        workers=1,  # with more threads, the seed would not fix the result
+    )
+    counts = np.maximum(vocabulary.counts, 1).tolist()
+    cbow.build_vocab_from_freq(dict(zip(vocabulary, counts, strict=True)))
+    sentences = _Sentences(corpus, vocabulary, np.random.default_rng(seed))
+    cbow.train(sentences, total_examples=len(corpus), epochs=epochs)
+    rows = [cbow.wv.key_to_index[word] for word in vocabulary]
+    settings = {
+        "kind": "w2v",
+        "seed": seed,
+        "dim": dim,
+        "epochs": epochs,
+        "window": window,
+        "prior": False,
+    }
+    return Word2VecModel(
+        vocabulary, corpus.preprocessing, settings, cbow.wv.vectors[rows], cbow.syn1neg[rows]
+    )
