@@ -2,6 +2,7 @@
 
 from paradigmlib.corpus.building import Document, build_corpus
 from paradigmlib.corpus.preprocessing import BLANK, PAPER, Preprocessing
+from paradigmlib.corpus.reading import read_corpus, read_documents
 from paradigmlib.corpus.report import Report
 from paradigmlib.corpus.sentences import Corpus, Splits
 from paradigmlib.corpus.vocabulary import UNKNOWN, Vocabulary
@@ -17,4 +18,6 @@ __all__ = [
     "Splits",
     "Vocabulary",
     "build_corpus",
+    "read_corpus",
+    "read_documents",
 ]

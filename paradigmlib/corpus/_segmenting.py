@@ -32,7 +32,9 @@ _OTHER_PUNCTUATION = re.compile("[。！？।॥؟۔։።，、،¿¡]")
 _AFTER_WORD_AND_STOP = re.compile(r"(?<=[a-z]{2}\.) (?=\w)")
 _STOP = re.compile(r"[.?!]")
 _BRACKETED_WORD = re.compile(r"<(\w+)>")
-_SIMPLE_CHUNK = re.compile(r"([^\W_]+(?:-[^\W_]+)*)([,;:?!.]?)")
+_SIMPLE_CHUNK = re.compile(  # opener, word or number, 's, closer, mark, closer
+    r"""(["(]?)([^\W_]+(?:[-/][^\W_]+)*|[0-9]+(?:[.,:][0-9]+)+)('s|)([")]?)([,;:?!.]?)([")]?)"""
+)
 _CONTRACTED = re.compile("cannot|gimme|gonna|gotta|lemme|wanna", re.IGNORECASE)
 
 
@@ -142,6 +144,8 @@ def chunk_words(chunk: str, *, final: bool) -> list[str]:
     """Give the words that `split_words` finds in one part from `split_chunks`."""
     simple = _SIMPLE_CHUNK.fullmatch(chunk)
     if simple and not _CONTRACTED.search(chunk):
-        word, mark = simple.groups()
-        return [word, mark] if mark and (final or mark != ".") else [chunk]
+        opener, word, clitic, closer, mark, last = simple.groups()
+        if mark == "." and not final and not closer:  # NLTK takes it for an abbreviation
+            word, clitic, mark = f"{word}{clitic}.", "", ""
+        return [part for part in (opener, word, clitic, closer, mark, last) if part]
     return split_words(f"x {chunk}")[1:] if final else split_words(f"x {chunk} x")[1:-1]

@@ -92,7 +92,7 @@ class _Encoder:
             return
         inner = self._inner.__getitem__
         for line in document.text.split("\n"):
-            line = " ".join(settings._clean(line).split())
+            line = settings._paragraph(line)
             if not line:
                 continue
             for text in (

@@ -25,6 +25,7 @@ _TYPOGRAPHY = {
     "…": "...",
 }
 _TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
+_SPACED_ELLIPSIS = re.compile(r"\.(?: \.){2,}")
 _DOTLESS = ("tr", "tur", "turkish", "az", "aze", "azerbaijani")
 
 
@@ -89,7 +90,7 @@ class Preprocessing:
 
     def normalise(self, word: str) -> str:
         """Spell one word as a corpus with these settings does."""
-        return self._fold_case(self._clean(word)) or word
+        return self._fold_case(self._clean(word)).strip() or word
 
     def tokenize(self, text: str) -> list[str]:
         """Split text into normalised words, with nothing dropped or truncated."""
@@ -100,7 +101,7 @@ class Preprocessing:
             )
         if self.tokenizer == "whitespace":
             return [self.normalise(word) for word in text.split()]
-        sentences = split_sentences(" ".join(self._clean(text).split()), self.language)
+        sentences = split_sentences(self._paragraph(text), self.language)
         return [self._fold_case(word) for sentence in sentences for word in split_words(sentence)]
 
     def query(self, text_or_words: str | Sequence[str]) -> tuple[list[str], int]:
@@ -139,6 +140,13 @@ class Preprocessing:
             text = re.sub(r"[^\x00-\u02ff]", _unless_combining, text)
         text = _TYPOGRAPHIC.sub(lambda match: _TYPOGRAPHY[match[0]], text)
         return text if self.strip_accents else unicodedata.normalize("NFC", text)
+
+    def _paragraph(self, text: str) -> str:
+        """Clean text for segmenting. NLTK misreads a spaced ellipsis, and a stop before a dash."""
+        text = " ".join(self._clean(text).split())
+        if ". ." in text:
+            text = _SPACED_ELLIPSIS.sub("...", text)
+        return text.replace(".--", ". --")
 
     def _fold_case(self, word: str) -> str:
         if not self.lowercase:

@@ -196,7 +196,7 @@ class Corpus:
     def report(self) -> Report:
         """What was read, guessed, dropped and truncated."""
         sizes = zip(self._groups.names, np.bincount(self._groups.codes).tolist(), strict=False)
-        hashes = np.sort(self._hashes())
+        hashes, log = np.sort(self._hashes()), self._log
         return Report(
             sentences=len(self),
             tokens=self.n_tokens,
@@ -204,7 +204,12 @@ class Corpus:
             documents=int(np.count_nonzero(np.bincount(self._documents.codes))),
             groups={group: size for group, size in sizes if size},
             repeated=int(np.count_nonzero(hashes[1:] == hashes[:-1])),
-            **{k: dict(v) if isinstance(v, dict) else v for k, v in vars(self._log).items()},  # type: ignore[arg-type]
+            files=dict(log.files),
+            guessed=dict(log.guessed),
+            skipped=dict(log.skipped),
+            dropped=dict(+log.dropped),
+            truncated=log.truncated,
+            examples=dict(log.examples),
         )
 
     def counts(self) -> NDArray[np.int64]:

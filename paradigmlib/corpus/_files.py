@@ -1,0 +1,230 @@
+"""Finding the files in folders and archives, and opening them whatever their compression."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import shutil
+import tarfile
+import tempfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+MAX_EXPANSION = 250  # real text expands 3 to 30 times
+EXPANSION_ALLOWANCE = 32 << 20  # bytes, below which any ratio is accepted
+
+_CODECS: dict[bytes, Callable[[Any], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY|\x17rE)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+_COMPRESSED = re.compile(r"(\.(gz|bz2|xz))+$", re.IGNORECASE)
+_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype"}
+
+
+class NothingToReadError(ValueError):
+    """A file is not a corpus at all: an error for the file alone, and skipped in a folder."""
+
+    def __init__(self, label: str, reason: str, advice: str) -> None:
+        super().__init__(f"Cannot read {label}: {reason}. {advice}")
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class File:
+    """A file on disk or in an archive."""
+
+    name: str  # relative to what the user named, with forward slashes
+    label: str  # in full, for messages
+    raw: Callable[[], IO[bytes]]
+    stored: int  # bytes on disk
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str], name: str | None = None) -> File:
+        path = Path(path).expanduser()
+        if not path.exists():
+            raise FileNotFoundError(f"There is no file or folder {path}.")
+        return cls(
+            _composed(name or path.name), str(path), lambda: path.open("rb"), path.stat().st_size
+        )
+
+    @property
+    def path(self) -> PurePosixPath:
+        """The name without the suffix of its compression."""
+        return PurePosixPath(_COMPRESSED.sub("", self.name))
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """Stream the decompressed bytes."""
+        with ExitStack() as stack:
+            stream: Any = stack.enter_context(self.raw())
+            for _ in range(3):  # a download may be compressed twice
+                stream = io.BufferedReader(_Guard(stream, self), 1 << 16)
+                head = stream.peek(10)
+                codec = next((c for magic, c in _CODECS.items() if re.match(magic, head)), None)
+                if codec is None:
+                    break
+                stream = stack.enter_context(codec(stream))
+            yield stream
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """Give the decompressed bytes for random access, through a temporary file if need be."""
+        with self.raw() as stream:
+            if isinstance(stream, io.BufferedReader) and stream.peek(4)[:4] == self.head(4):
+                yield stream
+                return
+        with self.open() as stream, tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            yield copy
+
+    def head(self, size: int = 4096) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def check_expansion(self, size: int) -> None:
+        if size > max(EXPANSION_ALLOWANCE, MAX_EXPANSION * self.stored):
+            raise ValueError(
+                f"{self.label} expands to over {MAX_EXPANSION} times its size, which is the limit "
+                "and far more than real text does. If it is genuine, unpack it first."
+            )
+
+    def damaged(self, error: BaseException) -> ValueError:
+        return ValueError(f"{self.label} is truncated or damaged ({error}). Get a new copy of it.")
+
+
+class _Guard(io.RawIOBase):
+    """Counts the bytes read from a stream, and names the file when it is damaged."""
+
+    def __init__(self, stream: IO[bytes], file: File) -> None:
+        self._stream, self._file, self._size = stream, file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._stream.read(len(buffer))
+        except _DAMAGE as error:
+            raise self._file.damaged(error) from error
+        self._size += len(data)
+        self._file.check_expansion(self._size)
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def open_binary(path: str | os.PathLike[str]) -> AbstractContextManager[IO[bytes]]:
+    """Stream the bytes of a file that may be compressed with gzip, bzip2 or xz."""
+    return File.at(path).open()
+
+
+def _composed(name: str) -> str:
+    """Spell a file name in NFC, as macOS does not."""
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+
+
+def is_hidden(name: str) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(name).parts)
+
+
+def on_disk(path: Path) -> list[File]:
+    """List a file, or the files under a folder in the order of their names."""
+    if not path.is_dir():
+        return [File.at(path)]
+    files, seen = [], set()
+    for root, folders, names in os.walk(path, followlinks=True):
+        real = os.path.realpath(root)
+        folders[:] = [] if real in seen else sorted(f for f in folders if not f.startswith("."))
+        if real not in seen:
+            paths = (Path(root, name) for name in names)
+            files += [File.at(p, p.relative_to(path).as_posix()) for p in paths if p.is_file()]
+        seen.add(real)
+    return sorted(files, key=lambda file: file.name.split("/"))
+
+
+def members(file: File, *, alone: bool) -> Iterator[File]:
+    """Yield the files in a zip or tar archive, or else the file itself.
+
+    Each is valid until the next is asked for. Nothing is unpacked under its own name. Unless the
+    archive is read `alone`, it counts as a folder, or as its file if it has just one.
+    """
+    head = file.head(512)
+    try:
+        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            yield from _zip_members(file, alone)
+        elif head[257:262] == b"ustar":
+            yield from _tar_members(file, alone)
+        else:
+            yield file
+    except (zipfile.BadZipFile, tarfile.TarError) as error:
+        raise file.damaged(error) from error
+
+
+def _namer(archive: File, names: list[str], alone: bool) -> Callable[[str], File]:
+    """Name members from below the folder that holds them all."""
+    visible = [PurePosixPath(name) for name in names if not is_hidden(name)]
+    levels = zip(*(path.parent.parts for path in visible), strict=False)
+    root = list(takewhile(lambda level: len(set(level)) == 1, levels))
+    base = archive.path.parent if alone or len(visible) == 1 else archive.path.with_suffix("")
+
+    def member(name: str) -> File:
+        parts = PurePosixPath(name).parts[0 if is_hidden(name) else len(root) :]
+        inside = _composed(base.joinpath(*(part for part in parts if part != "/")).as_posix())
+        return replace(archive, name=inside, label=f"{name} in {archive.label}")
+
+    return member
+
+
+def _zip_members(file: File, alone: bool) -> Iterator[File]:
+    with file.seekable() as stream, zipfile.ZipFile(stream) as archive:
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+        file.check_expansion(sum(entry.file_size for entry in entries))
+        if _OFFICE_MEMBERS & set(archive.namelist()):
+            yield file
+            return
+        member = _namer(file, [entry.filename for entry in entries], alone)
+        for entry in sorted(entries, key=lambda entry: entry.filename.split("/")):
+            try:
+                archive.open(entry).close()
+            except RuntimeError as error:  # a password, or a method that Python lacks
+                raise ValueError(f"Cannot open {file.label} ({error}). Unpack it first.") from error
+            yield replace(member(entry.filename), raw=partial(archive.open, entry))
+
+
+def _tar_members(file: File, alone: bool) -> Iterator[File]:
+    with file.open() as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+        sizes = {entry.name: entry.size for entry in archive if entry.isfile()}
+        while stream.read(1 << 16):  # to the end, where the checksum is
+            pass
+    file.check_expansion(sum(sizes.values()))
+    member = _namer(file, list(sizes), alone)
+    with (
+        file.open() as stream,
+        tarfile.open(fileobj=stream, mode="r|") as archive,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        copy = Path(scratch, "member")
+        for entry in archive:
+            content = archive.extractfile(entry) if entry.isfile() else None
+            if content is not None:
+                with copy.open("wb") as out:
+                    shutil.copyfileobj(content, out)
+                yield replace(member(entry.name), raw=lambda: copy.open("rb"))
