@@ -1,0 +1,42 @@
+# Settings for Jupyter Book 1. Build with `paradigmlib build`, which also gives figures their alt text.
+title: Paradigms and Syntax
+author: The paradigmlib contributors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [.venv, _build, dist]
+
+execute:
+  execute_notebooks: "off"  # `paradigmlib run` executes the chapters
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+html:
+  use_multitoc_numbering: false
+
+sphinx:
+  recursive_update: true  # without it, html_theme_options would drop the Colab button
+  config:
+    # In full, to leave out sphinx_thebe, whose script fails on every page.
+    extensions:
+      - sphinx_togglebutton
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_comments
+      - sphinx_external_toc
+      - sphinx_design
+      - sphinx_book_theme
+      - sphinx-mathjax-offline
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+    language: en
+    myst_heading_anchors: 3
+    nb_merge_streams: true
+    nb_render_markdown_format: myst
+    html_theme_options:
+      use_fullscreen_button: false
+
+# `paradigmlib repository URL` rewrites everything below this line.
+repository:
+  url: ""

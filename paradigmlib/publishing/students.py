@@ -1,0 +1,76 @@
+"""Student notebooks: the chapters of a tutorial with their solutions emptied."""
+
+import ast
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from paradigmlib.publishing import notebook as nb
+from paradigmlib.publishing.book import Book, BookError
+
+TUTORIALS = {"mickus": ("01", "02", "03", "04"), "bailly-gabor": ("05", "06", "07")}
+
+# Fixed, so that a whole class gets the same numbers with no network.
+_PINNED = {"profile": "quick", "data": "sample"}
+_LOCAL_LINK = re.compile(r"\[([^\[\]]+)\]\(([^():#\s]+\.(?:md|ipynb))(?:#[^)]*)?\)")
+
+
+def write_tutorials(book: Book, folder: Path, *, overwrite: bool = False) -> list[Path]:
+    """Write a subfolder of notebooks for each tutorial, and return the notebooks."""
+    made = {}
+    for name, numbers in TUTORIALS.items():
+        chapters = book.chapters(numbers)
+        for path in chapters:
+            made[folder / name / path.name] = for_students(
+                nb.read(path), [chapter.name for chapter in chapters]
+            )
+    for path, notebook in made.items():
+        if not overwrite and path.exists() and nb.read(path) != notebook:
+            raise BookError(
+                f"{path} exists and may hold someone's answers. "
+                "Choose another folder, or pass --overwrite."
+            )
+    for path, notebook in made.items():
+        nb.write(notebook, path)
+    return list(made)
+
+
+def for_students(notebook: NotebookNode, beside: Collection[str]) -> NotebookNode:
+    """Empty a chapter's outputs and solutions. Only links to the notebooks `beside` it stay."""
+    notebook.metadata.pop("paradigmlib", None)
+    cells = [c for c in notebook.cells if c.cell_type == "code" or not nb.tagged(c, "solution")]
+    for position, cell in enumerate(cells):
+        if cell.cell_type != "code":
+            cell.source = _LOCAL_LINK.sub(lambda m: m[0] if m[2] in beside else m[1], cell.source)
+            continue
+        cell.outputs, cell.execution_count = [], None
+        if nb.tagged(cell, "parameters"):
+            for name, value in _PINNED.items():
+                line = f'{name} = "{value}"  # the same for the whole class'
+                cell.source = re.sub(rf"(?m)^{name}\b.*$", line, cell.source)
+        elif nb.tagged(cell, "solution"):
+            blanks = [f"{name} = ..." for name in _answers(cells[position + 1 :])]
+            cell.source = "\n".join(["# Your answer", *blanks])
+            cell.metadata = NotebookNode(tags=["answer"])
+        elif nb.tagged(cell, "check"):  # folded, since a test can give its answer away
+            cell.source = f"# @title Run this cell to check your answer\n{cell.source}"
+            cell.metadata = NotebookNode(
+                tags=["check"], cellView="form", jupyter={"source_hidden": True}
+            )
+    notebook.cells = cells
+    return notebook
+
+
+def _answers(following: list[NotebookNode]) -> list[str]:
+    """The variables that are checked before the next solution."""
+    names = []
+    for cell in following:
+        if nb.tagged(cell, "solution"):
+            break
+        for node in ast.walk(ast.parse(cell.source)) if nb.tagged(cell, "check") else ():
+            match node:
+                case ast.Call(func=ast.Name(id="check"), args=[ast.Constant(value=str(name)), *_]):
+                    names.append(name)
+    return list(dict.fromkeys(names))

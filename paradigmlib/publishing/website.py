@@ -1,0 +1,79 @@
+"""Build the site with Jupyter Book, strictly, from notebooks that have their outputs."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from paradigmlib.publishing import notebook as nb
+from paradigmlib.publishing.book import Book, BookError
+
+_JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
+
+
+def build(book: Book, executed: Iterable[Path] = ()) -> Path:
+    """Build ``_build/html``, and return its first page. A failed build keeps the last site.
+
+    Parameters
+    ----------
+    executed
+        Notebooks that take the place of the stored chapters of the same name.
+    """
+    fresh = {path.name: path for path in executed}
+    # Sphinx reports a broken reference only the first time, so every build starts from nothing.
+    with tempfile.TemporaryDirectory(prefix="paradigmlib-") as scratch:
+        source = Path(scratch)
+        for name in ("_config.yml", "_toc.yml"):
+            shutil.copyfile(book.root / name, source / name)
+        for name in ("book", "_static"):
+            shutil.copytree(book.root / name, source / name)
+        for path in book.chapters():
+            notebook = nb.read(fresh.get(path.name, path))
+            notebook.cells = [piece for cell in notebook.cells for piece in _with_alt_text(cell)]
+            nb.write(notebook, source / "notebooks" / path.name)
+
+        options = ["--all", "--warningiserror", "--keep-going", "--quiet"]
+        done = subprocess.run(
+            [sys.executable, "-X", "utf8", "-c", _JUPYTER_BOOK, "build", scratch, *options],
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"NO_COLOR": "1"},
+        )
+        if done.returncode:
+            # Sphinx's warnings come first; the traceback after them only says that there were some.
+            warnings, _, traceback = done.stderr.replace(scratch, ".").partition("Traceback")
+            raise BookError(f"The site did not build:\n{warnings.strip() or traceback}")
+        built = source / "_build" / "html"
+        if missing := [page for page in book.pages() if not (built / f"{page}.html").is_file()]:
+            raise BookError(
+                f"The build made no page for {', '.join(missing)}. "
+                "The book needs Jupyter Book 1: pip install 'jupyter-book>=1.0.4.post1,<2'"
+            )
+        site = book.output / "html"
+        shutil.rmtree(site, ignore_errors=True)
+        shutil.copytree(built, site)
+    return site / "index.html"
+
+
+def _with_alt_text(cell: NotebookNode) -> Iterator[NotebookNode]:
+    """MyST-NB reads alt text from the cell, so each figure after the first gets its own cell."""
+    pending, described = cell.get("outputs", []), False
+    if pending:
+        cell.outputs = []
+    for output in pending:
+        if alt := nb.alt_text(output):
+            if described:
+                yield cell
+                tags = {*cell.metadata.get("tags", ()), "remove-input"} - {"hide-input"}
+                cell = new_code_cell("# continued", metadata={"tags": sorted(tags)})
+            cell.metadata.setdefault("mystnb", {})
+            cell.metadata["mystnb"]["image"] = {"alt": alt}
+            described = True
+        cell.outputs.append(output)
+    yield cell
