@@ -1,0 +1,16 @@
+# In a checkout:  conda env create -f environment.yml && conda activate paradigmlib
+# For a GPU, write pytorch-gpu in place of pytorch-cpu.
+name: paradigmlib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pytorch-cpu>=2.4
+  - numpy>=1.26
+  - scipy>=1.11
+  - pandas>=2.2
+  - matplotlib-base>=3.8
+  - pip
+  - pip:
+      - --editable .[book,chapters]
