@@ -1,0 +1,169 @@
+"""The `paper` profile: English Wikipedia and PG-19, taken a piece at a time.
+
+A piece (one Parquet file, or a hundred books) is downloaded, tokenised into the cache and deleted,
+so a run that is stopped goes on from the piece that it was in.
+"""
+
+import json
+import math
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from paradigmlib._progress import progress
+from paradigmlib.cache import cache_dir, cached_folder
+from paradigmlib.corpus import Corpus, Document
+from paradigmlib.datasets import _texts
+from paradigmlib.datasets._download import DataUnavailableError, download
+
+_HUB = "https://huggingface.co"
+_BOOK_STORE = "https://storage.googleapis.com/deepmind-gutenberg"
+_WIKIPEDIA_REVISION = "b04c8d1ceb2f5cd4588862100d08de323dccfbaa"
+_PG19_REVISION = "4d28bd77e66947ad3835cf78ed7aaeb4dd87ad8b"
+_BOOKS_A_PIECE = 100
+
+# Rough figures, used for the estimates alone. They do not decide how much is read.
+_PARQUET_BYTES_A_SENTENCE = 90
+_BOOK_BYTES_A_SENTENCE = 130
+_TOKENS_A_SENTENCE = 24
+_DOWNLOAD_BYTES_A_SECOND = 10e6
+_TOKENS_A_SECOND = 500_000
+
+
+@dataclass(frozen=True)
+class _Remote:
+    """A file to download. The list of PG-19's books gives no sizes or checksums."""
+
+    url: str
+    size: int = 0
+    sha256: str | None = None
+
+
+def paper_corpus(size: int) -> Corpus:
+    """`size` sentences, half from Wikipedia and half from books, both in a seeded random order."""
+
+    def build(folder: Path) -> None:
+        shards, books = _wikipedia_files(), _books()
+        print(_plan(size, shards), file=sys.stderr, flush=True)
+        batches = [books[i : i + _BOOKS_A_PIECE] for i in range(0, len(books), _BOOKS_A_PIECE)]
+        halves = [
+            _gather("novels", batches, size // 2),
+            _gather("wikipedia", [[shard] for shard in shards], size - size // 2),
+        ]
+        Corpus.concatenate([piece for half in halves for piece in half]).save(folder)
+
+    key = [size, _WIKIPEDIA_REVISION, _PG19_REVISION]
+    folder = cached_folder("corpora", key, build, [__name__, *_texts.CODE])
+    shutil.rmtree(cache_dir() / "paper-pieces", ignore_errors=True)
+    return Corpus.load(folder)
+
+
+def _plan(size: int, shards: Sequence[_Remote]) -> str:
+    reached = np.cumsum([shard.size for shard in shards])
+    count = min(
+        int(np.searchsorted(reached, size / 2 * _PARQUET_BYTES_A_SENTENCE)) + 1, len(shards)
+    )
+    wikipedia, books = int(reached[count - 1]), size / 2 * _BOOK_BYTES_A_SENTENCE
+    tokens = size * _TOKENS_A_SENTENCE
+    # The pieces, their concatenation, and two copies while it is saved.
+    disk = 4 * 4 * tokens + max(shard.size for shard in shards)
+    seconds = (wikipedia + books) / _DOWNLOAD_BYTES_A_SECOND + tokens / _TOKENS_A_SECOND
+    cache_dir().mkdir(parents=True, exist_ok=True)
+    return (
+        f"Preparing {size:,} sentences of English Wikipedia and PG-19. These are estimates:\n"
+        f"  download: about {(wikipedia + books) / 1e9:.1f} GB ({count} of Wikipedia's "
+        f"{len(shards)} files, {wikipedia / 1e9:.1f} GB as listed; {books / 1e9:.1f} GB of books)\n"
+        f"  disk: about {disk / 1e9:.1f} GB at most, half of it in the temporary folder, and "
+        f"{4 * tokens / 1e9:.1f} GB afterwards "
+        f"(the cache has {shutil.disk_usage(cache_dir()).free / 1e9:.1f} GB free)\n"
+        f"  time: about {math.ceil(seconds / 60)} min before training, if the network gives "
+        f"{_DOWNLOAD_BYTES_A_SECOND / 1e6:.0f} MB/s\n"
+        "If this is stopped, run it again: finished pieces are kept."
+    )
+
+
+def _wikipedia_files() -> list[_Remote]:
+    url = f"{_HUB}/api/datasets/wikimedia/wikipedia/tree/{_WIKIPEDIA_REVISION}/20231101.en"
+    listing = _raw_folder() / "wikipedia.json"
+    try:
+        entries = json.loads(download(url, listing, None).read_bytes())
+        shards = [
+            _Remote(
+                f"{_HUB}/datasets/wikimedia/wikipedia/resolve/{_WIKIPEDIA_REVISION}/{e['path']}",
+                e["size"],
+                e.get("lfs", {}).get("oid"),
+            )
+            for e in entries
+            if e["path"].endswith(".parquet")
+        ]
+    except (ValueError, KeyError, TypeError):
+        shards = []
+    return _shuffled(shards, url, listing)
+
+
+def _books() -> list[_Remote]:
+    url = f"{_HUB}/datasets/deepmind/pg19/resolve/{_PG19_REVISION}/data/train_files.txt"
+    listing = download(url, _raw_folder() / "pg19.txt", None)
+    names = listing.read_text(encoding="utf-8", errors="replace").split()
+    books = [_Remote(f"{_BOOK_STORE}/{name}") for name in names if name.endswith(".txt")]
+    return _shuffled(books, url, listing)
+
+
+def _shuffled(files: list[_Remote], url: str, listing: Path) -> list[_Remote]:
+    if not files:
+        listing.unlink()
+        raise DataUnavailableError(f"{url} did not answer with a list of files. Try again later.")
+    files = sorted(files, key=lambda file: file.url)
+    return [files[i] for i in np.random.default_rng(0).permutation(len(files))]
+
+
+def _gather(group: str, pieces: Sequence[Sequence[_Remote]], size: int) -> list[Corpus]:
+    """Take whole pieces, and a sample of the last, until they have `size` sentences."""
+    parts, lacking = [], size
+    with progress(total=size, desc=f"Preparing {group}", unit="sentence", unit_scale=True) as bar:
+        for piece in pieces:
+            key, build = [file.url for file in piece], partial(_tokenise, group, piece)
+            folder = cached_folder("paper-pieces", key, build, [__name__, *_texts.CODE])
+            parts.append(Corpus.load(folder).sample(lacking))
+            lacking -= len(parts[-1])
+            bar.update(len(parts[-1]))
+            if not lacking:
+                return parts
+    raise ValueError(f"The {group} have {size - lacking:,} sentences, and {size:,} are needed.")
+
+
+def _tokenise(group: str, piece: Sequence[_Remote], folder: Path) -> None:
+    def get(file: _Remote) -> Path:
+        return download(file.url, _raw_folder() / file.url.rpartition("/")[2], file.sha256)
+
+    with ThreadPoolExecutor(8) as pool:  # books are small, so their cost is the round trip
+        paths = list(pool.map(get, piece))
+    read = _articles if group == "wikipedia" else _book
+    _texts.clean_corpus(document for path in paths for document in read(path)).save(folder)
+    for path in paths:
+        path.unlink()
+
+
+def _articles(path: Path) -> Iterator[Document]:
+    import pyarrow.parquet
+
+    with pyarrow.parquet.ParquetFile(path) as table:
+        for batch in table.iter_batches(1000, columns=["title", "text"]):
+            yield from _texts.articles(Document(r["text"], r["title"]) for r in batch.to_pylist())
+
+
+def _book(path: Path) -> Iterator[Document]:
+    if path.read_bytes().strip():
+        yield from _texts.book(path, path.stem)
+
+
+def _raw_folder() -> Path:
+    folder = cache_dir() / "paper-pieces" / "downloads"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,64 @@
+"""The named data sets: what each is, whom to credit, and the checksum and address of each file."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+DESCRIPTIONS = {
+    "simplewiki": "Simple English Wikipedia, February 2017 (its contributors; CC BY-SA 3.0)",
+    "topics": "The files of simplewiki that hold the book's topic articles",
+    "novels": "33 English novels of 1811-1922 (Project Gutenberg; public domain)",
+    "ewt": "UD English EWT treebank (Silveira and others; CC BY-SA 4.0)",
+    "finnish": "UD Finnish TDT, dev and test (University of Turku; CC BY-SA 4.0)",
+    "turkish": "UD Turkish BOUN, dev and test (TABILAB, Bogazici University; CC BY-SA 4.0)",
+    "wiktionary": "English words and their parts of speech (Wiktionary's editors; CC BY-SA)",
+}
+
+# The `quick` profile reads every n-th file. Wikipedia's pages are in order of age, so a run of
+# neighbouring files would be no fair sample.
+_QUICK_STEP = {"simplewiki": 17, "novels": 5}
+
+
+@dataclass(frozen=True)
+class File:
+    """One file of a data set. `path` is relative to the data folder; `size` is in bytes."""
+
+    path: str
+    size: int
+    sha256: str
+    url: str
+
+
+def files(name: str, *, quick: bool = False) -> list[File]:
+    """The files of a data set, or with `quick` those that the `quick` profile reads."""
+    if name not in DESCRIPTIONS:
+        raise ValueError(f"There is no data set {name!r}. Choose from: {', '.join(DESCRIPTIONS)}.")
+    if name == "topics":
+        holding = {row["file"] for row in table("topics.tsv")}
+        return [file for file in files("simplewiki") if file.path in holding]
+    found = [
+        File(row["path"], int(row["bytes"]), row["sha256"], row["url"])
+        for row in table("files.tsv")
+        if row["dataset"] == name
+    ]
+    step = _QUICK_STEP.get(name, 1) if quick else 1
+    return found[step // 2 :: step]
+
+
+def checksums(chosen: Sequence[File]) -> list[str]:
+    """What identifies these files in a cache key."""
+    return [file.sha256 for file in chosen]
+
+
+def check_source(source: str) -> None:
+    if source not in ("real", "sample"):
+        raise ValueError(f"The source must be 'real' or 'sample', not {source!r}.")
+
+
+@cache
+def table(name: str) -> list[dict[str, str]]:
+    """The rows of one of the tables beside this module."""
+    with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
