@@ -4,6 +4,7 @@ from paradigmlib.paradigms.comparison import compare_paradigms
 from paradigmlib.paradigms.conformal import ConformalSets, calibrate, load_calibration
 from paradigmlib.paradigms.evaluation import evaluate
 from paradigmlib.paradigms.lexicon import Lexicon
+from paradigmlib.paradigms.lexicon_readers import read_lexicon
 from paradigmlib.paradigms.resampling import bootstrap
 from paradigmlib.paradigms.sets import ParadigmSets, top_k
 from paradigmlib.paradigms.thresholds import conformal_threshold
@@ -18,5 +19,6 @@ __all__ = [
     "conformal_threshold",
     "evaluate",
     "load_calibration",
+    "read_lexicon",
     "top_k",
 ]

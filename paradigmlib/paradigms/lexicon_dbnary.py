@@ -4,6 +4,7 @@ A small file is loaded by rdflib and queried in SPARQL. rdflib holds a whole gra
 rules out a full dump, so that is streamed by pyoxigraph through the same join written out by hand.
 """
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -36,7 +37,11 @@ def query_pairs(turtle: bytes, language: str | None = None) -> Iterator[tuple[st
     """The (word, part of speech) pairs that `DBNARY_QUERY` finds in a small Turtle document."""
     import rdflib
 
-    graph = rdflib.Graph().parse(data=_repaired(turtle), format="turtle", publicID=_BASE)
+    try:
+        graph = rdflib.Graph().parse(data=_repaired(turtle), format="turtle", publicID=_BASE)
+    except (AssertionError, IndexError, AttributeError, ValueError) as error:
+        # rdflib fails in these ways too, mostly when the text ends inside a statement.
+        raise SyntaxError(f"a statement is unfinished or malformed ({error})") from error
     rows: Any = graph.query(DBNARY_QUERY)
     for word, pos in rows:
         if _wanted(word, language):
@@ -103,5 +108,5 @@ class _Repairing(io.RawIOBase):
         if size := self._block.readinto(buffer):
             return size
         block = self._source.read(1 << 20) + self._source.readline(1 << 20)
-        self._block = io.BytesIO(_repaired(block))
+        self._block = io.BytesIO(_repaired(block.removeprefix(codecs.BOM_UTF8)))
         return self._block.readinto(buffer)
