@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from paradigmlib.profiles import PROFILES, Profile, get_profile
 
@@ -47,7 +47,7 @@ def main(args: argparse.Namespace) -> int:
             "The paper profile is a long job for a GPU, and none was found. "
             "Pass --device cpu to run it on the CPU all the same."
         )
-    options = {}
+    options: dict[str, Any] = {}
     if profile:
         options = {"vocab_size": profile.vocab_size, "epochs": profile.epochs}
         options |= {} if args.kind == "w2v" else {"dim": profile.dim}
@@ -62,7 +62,7 @@ def main(args: argparse.Namespace) -> int:
             print(f"Training on {len(corpus):,} sentences, {corpus.n_tokens:,} tokens.")
             if args.kind != "w2v":
                 print(f"If it stops, the same command resumes from {checkpoints}.", flush=True)
-        model = train(corpus, args.kind, checkpoint_dir=checkpoints, **options)  # type: ignore[arg-type]
+        model = train(corpus, args.kind, checkpoint_dir=checkpoints, **options)
         if leader:
             model.save(args.output)
             print(f"Saved {model!r} as {args.output}.")

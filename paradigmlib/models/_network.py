@@ -50,14 +50,19 @@ class Network(nn.Module):
         self.slots = nn.Parameter(torch.empty(MAX_LENGTH if settings.kind == "pos" else 1, d))
         self.norm = nn.LayerNorm(d)
         self.query, self.key, self.value = (
-            nn.Sequential(nn.Linear(d, d, bias=False), nn.LayerNorm(d)) for _ in range(3)
+            nn.Sequential(nn.Linear(d, d, bias=False), nn.LayerNorm(d, bias=shifted))
+            for shifted in (True, False, True)  # a shift of every key would cancel in the softmax
         )
         self.out = nn.Linear(d, settings.width, bias=False)
         self.projection = nn.Parameter(torch.empty(vocab_size, settings.width))
 
     @torch.no_grad()
     def initialise(self) -> "Network":
-        """Draw the starting weights from the seed, whatever torch's global random state."""
+        """Draw the starting weights from the seed, whatever torch's global random state.
+
+        The paper leaves them unstated. Positions start as sinusoids and keys as queries, so that
+        attention begins by favouring nearby words: it learns sooner than from random positions.
+        """
         generator = torch.Generator().manual_seed(self.settings.seed)
         self.embeddings.normal_(0, _EMBEDDING_SCALE, generator=generator)
         self.slots.normal_(0, _EMBEDDING_SCALE, generator=generator)
@@ -65,6 +70,12 @@ class Network(nn.Module):
         for weight in [*linear, self.projection]:
             bound = 1 / math.sqrt(weight.shape[1])
             weight.uniform_(-bound, bound, generator=generator)
+        self.key.load_state_dict(self.query.state_dict(), strict=False)
+        if self.settings.kind == "pos":
+            d = self.settings.dim
+            angles = torch.arange(MAX_LENGTH)[:, None] * torch.linspace(0, math.pi / 2, -(-d // 2))
+            waves = torch.cat([angles.sin(), angles.cos()], dim=1)[:, :d]
+            self.slots.copy_(waves * math.sqrt(2) * _EMBEDDING_SCALE)
         return self
 
     def attend(self, embedded: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:

@@ -7,7 +7,7 @@ never has to wait for a GPU.
 import numpy as np
 import torch
 from torch import Tensor, distributed, nn
-from torch.nn.functional import cross_entropy, embedding, linear
+from torch.nn.functional import cross_entropy, embedding, linear, pad
 
 from paradigmlib.models._batches import Batch
 from paradigmlib.models._devices import send
@@ -15,6 +15,10 @@ from paradigmlib.models._exact_loss import ExactLoss
 from paradigmlib.models._network import Layout, Network
 from paradigmlib.models._optimiser import RowAdamW
 from paradigmlib.models._sampling import CandidateSampler
+
+# On a CPU, each new shape of a matrix product compiles a kernel, which costs more than using it.
+_ROUND = 32
+IGNORED = -100
 
 
 def processes() -> tuple[int, int]:
@@ -42,10 +46,12 @@ class Step:
         raise NotImplementedError
 
     def slot_vectors(self, batch: Batch) -> Tensor:
+        """The vector o of each token, then those of a filler sentence that rounds their number."""
+        filler = -len(batch.words) % _ROUND
         distinct, which = np.unique(batch.words, return_inverse=True)
         rows = self.optimiser.rows("embeddings", send(distinct, self.device))
-        embedded = rows.index_select(0, send(which, self.device))
-        return self.network(embedded, Layout.of(batch.lengths, self.device))
+        embedded = rows.index_select(0, send(np.pad(which, (0, filler)), self.device))
+        return self.network(embedded, Layout.of(np.append(batch.lengths, filler), self.device))
 
 
 class SampledStep(Step):
@@ -64,8 +70,13 @@ class SampledStep(Step):
     def loss(self, batch: Batch) -> Tensor:
         candidates, log_inclusion = self.sampler.draw(batch.words, batch.random)
         rows = self.optimiser.rows("projection", send(candidates, self.device))
-        scores = linear(self.slot_vectors(batch), rows, send(-log_inclusion, self.device))
-        return cross_entropy(scores, send(np.searchsorted(candidates, batch.words), self.device))
+        filler = -len(candidates) % _ROUND
+        correction = send(np.pad(-log_inclusion, (0, filler), constant_values=-1e4), self.device)
+        o = self.slot_vectors(batch)
+        scores = linear(o, pad(rows.to(self.dtype), (0, 0, 0, filler)), correction)
+        targets = np.full(len(o), IGNORED)
+        targets[: len(batch.words)] = np.searchsorted(candidates, batch.words)
+        return cross_entropy(scores, send(targets, self.device), ignore_index=IGNORED)
 
 
 class ExactStep(Step):

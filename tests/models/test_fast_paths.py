@@ -65,9 +65,7 @@ def test_steps_equal_plain_training(grammar_corpus, loss):
         expected.backward()
         adamw.step()
         assert step(batch).item() == pytest.approx(expected.item(), rel=1e-5)
-    ours, theirs = network.state_dict(), plain.state_dict()
-    del ours["key.1.bias"], theirs["key.1.bias"]  # a softmax ignores it: its gradient is rounding
-    torch.testing.assert_close(ours, theirs, atol=2e-5, rtol=0)
+    torch.testing.assert_close(network.state_dict(), plain.state_dict(), atol=2e-5, rtol=0)
 
 
 def test_row_updates_equal_adamw_on_used_rows_and_leave_the_rest():
