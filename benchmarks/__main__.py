@@ -6,16 +6,19 @@ import os
 import pkgutil
 import platform
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+
+import pandas as pd
 
 from benchmarks.harness import Result
 
 HERE = Path(__file__).parent
 STORED = HERE / "results.json"
 PAGE = HERE.parent / "docs" / "performance.md"
+TABLES = HERE.parent / "paradigmlib" / "measured"
 NAMES = sorted(
     module.name
     for module in pkgutil.iter_modules([str(HERE)])
@@ -47,6 +50,9 @@ def table(results: list[Result]) -> str:
 
 def store(name: str, results: list[Result]) -> None:
     """Record one benchmark, and write the figures of the performance page again."""
+    if rows := [result.row for result in results if result.row]:
+        pd.DataFrame(rows).to_csv(TABLES / f"{name}.csv", index=False, float_format="%.5g")
+    results = [replace(result, row=None) for result in results]
     stored = json.loads(STORED.read_text("utf-8")) if STORED.exists() else {}
     stored[name] = {"machine": describe_machine(), "results": [asdict(r) for r in results]}
     STORED.write_text(json.dumps(stored, indent=1, sort_keys=True) + "\n", "utf-8")

@@ -25,6 +25,8 @@ class Result:
         Such as "times", "GB", "%" or "s".
     detail
         The measurements behind the figure, in a short sentence.
+    row
+        A row of the table that a chapter reads with `paradigmlib.measured.stored_benchmark`.
     """
 
     work: str
@@ -33,6 +35,7 @@ class Result:
     at_least: float | None = None
     at_most: float | None = None
     detail: str = ""
+    row: dict[str, Any] | None = None
 
     @property
     def met(self) -> bool:

@@ -1,0 +1,73 @@
+"""The attention model in plain PyTorch, as one would first write it: padded batches, autograd
+and dense AdamW. It shares no training code with the library, only the starting weights."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, embedding, gelu
+
+from paradigmlib.models._batches import Batch
+from paradigmlib.models._network import Layout, Network
+from paradigmlib.models._optimiser import RowAdamW
+from paradigmlib.models._steps import Step
+
+
+class PlainStep:
+    """float32, padded batches, the full softmax and dense AdamW."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.adamw = torch.optim.AdamW(network.parameters(), lr=0.001, weight_decay=0.01)
+
+    def __call__(self, batch: Batch) -> Tensor:
+        net = self.network
+        sentences = list(torch.from_numpy(batch.words).split(batch.lengths.tolist()))
+        words = nn.utils.rnn.pad_sequence(sentences, batch_first=True, padding_value=-1)
+        positions = net.slots[: words.shape[1]]
+        x = gelu(net.norm(embedding(words.clamp(min=0), net.embeddings) + positions))
+        scores = net.query(gelu(positions)) @ net.key(x).mT / x.shape[2] ** 0.5
+        hidden = (words < 0)[:, None] | torch.eye(words.shape[1], dtype=torch.bool)
+        h = scores.masked_fill(hidden, -torch.inf).softmax(2) @ net.value(x)
+        logits = gelu(net.out(gelu(h))) @ net.projection.T
+        loss = cross_entropy(logits.flatten(0, 1), words.flatten(), ignore_index=-1)
+        self.adamw.zero_grad()
+        loss.backward()
+        self.adamw.step()
+        return loss.detach()
+
+
+class AdaptiveStep(Step):
+    """PyTorch's adaptive softmax on our network. It has every other advantage of the sampled
+    step: the same precision, no padding, fused AdamW and row-sparse embeddings."""
+
+    def __init__(
+        self, network: Network, dtype: torch.dtype, cutoffs: list[int], divisor: float, rate: float
+    ) -> None:
+        words, width = network.projection.shape
+        del network.projection
+        torch.manual_seed(network.settings.seed)
+        self.head = nn.AdaptiveLogSoftmaxWithLoss(width, words, cutoffs, divisor)
+        network.add_module("head", self.head)
+        self.network, self.dtype, self.device = network, dtype, torch.device("cpu")
+        self.optimiser = RowAdamW(network, ["embeddings"], rate, scaled=False)
+
+    def loss(self, batch: Batch) -> Tensor:
+        o = self.slot_vectors(batch)
+        targets = torch.from_numpy(np.pad(batch.words, (0, len(o) - len(batch.words))))
+        return -self.head(o, targets).output[: len(batch.words)].float().mean()
+
+
+@torch.no_grad()
+def held_out_loss(step: Step, batches: list[Batch]) -> float:
+    """The exact loss in float32, in nats for each known word."""
+    network, losses = step.network, []
+    for batch in batches:
+        words = torch.from_numpy(batch.words)
+        o = network(network.embeddings[words], Layout.of(batch.lengths, words.device))
+        if isinstance(step, AdaptiveStep):
+            losses.append(-step.head(o, words).output[words > 0])
+        else:
+            losses.append(
+                cross_entropy(o @ network.projection.T, words, reduction="none")[words > 0]
+            )
+    return torch.cat(losses).mean().item()
