@@ -1,0 +1,207 @@
+"""Results to cite: tables, figures and models in one folder, with a record of what made them."""
+
+import hashlib
+import json
+import platform
+import re
+import shutil
+import uuid
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, is_dataclass
+from datetime import UTC, datetime
+from importlib import metadata
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+import paradigmlib
+from paradigmlib._storage import replacing
+from paradigmlib.figures._table_text import as_csv, as_latex
+from paradigmlib.figures.fonts import add_fonts, ignoring_missing_glyphs
+
+__all__ = ["export_results", "write_figure", "write_table"]
+
+_RECORD = "record.json"
+_RECORD_VERSION = 1
+_PACKAGES = "charset-normalizer gensim matplotlib nltk numba numpy pandas scipy torch transformers"
+_NAME = re.compile(r'[^\x00-\x1f./\\:*?"<>|][^\x00-\x1f/\\:*?"<>|]*')
+
+
+def write_table(table: pd.DataFrame | pd.Series, path: str | PathLike[str]) -> None:
+    """Write a table as ``.csv`` or ``.tex``, by the suffix of `path`.
+
+    CSV is UTF-8 with the byte-order mark that Excel needs. Text that a spreadsheet would run as
+    a formula, such as ``=1+1`` or ``-ing``, gets an apostrophe before it. In LaTeX, special
+    characters are escaped and letters are left as they are. An unnamed row number is left out.
+    """
+    if not isinstance(table, pd.DataFrame | pd.Series):
+        raise TypeError(f"A table is a DataFrame or a Series, not a {type(table).__name__}.")
+    frame = table.to_frame() if isinstance(table, pd.Series) else table
+    if _suffix(path, ("csv", "tex")) == "csv":
+        content = as_csv(frame).encode("utf-8-sig")
+    else:
+        content = as_latex(frame).encode()
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def write_figure(figure: Figure, path: str | PathLike[str]) -> None:
+    """Write a figure as ``.svg`` or ``.pdf``, by the suffix of `path`.
+
+    Its words stay text, which can be searched and edited. An SVG leaves fonts to its viewer, and
+    so holds any script. A PDF embeds them, and a warning names letters that no font here has.
+    """
+    if not isinstance(figure, Figure):
+        raise TypeError(f"Expected a matplotlib Figure, not a {type(figure).__name__}.")
+    kind = _suffix(path, ("svg", "pdf"))
+    lacking = add_fonts(figure)
+    if lacking and kind == "pdf":
+        warnings.warn(
+            f"No installed font has {lacking[:20]!r}, so {Path(path).name} shows boxes instead. "
+            "Use SVG, or install a font for that script, such as one of the Noto family.",
+            stacklevel=2,
+        )
+    style = mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "0", "pdf.fonttype": 42})
+    undated = {"Date" if kind == "svg" else "CreationDate": None}
+    with style, ignoring_missing_glyphs(), replacing(path) as scratch:
+        figure.savefig(scratch, format=kind, bbox_inches="tight", metadata=undated)
+
+
+def export_results(
+    folder: str | PathLike[str],
+    *,
+    tables: Mapping[str, pd.DataFrame | pd.Series] | None = None,
+    figures: Mapping[str, Figure] | None = None,
+    objects: Mapping[str, Any] | None = None,
+    data: Mapping[str, Any] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    seeds: int | Iterable[int] = (),
+) -> Path:
+    """Write results into a new subfolder, ``run-1``, ``run-2`` and so on, and return its path.
+
+    No earlier run is overwritten, and a run that fails leaves nothing. ``record.json`` holds the
+    checksums of the data and of every file written, the settings, the seeds and the versions of
+    Python and the packages. It names files without the folders above them.
+
+    Parameters
+    ----------
+    tables, figures
+        By name. Each table is written as CSV and LaTeX, and each figure as SVG and PDF.
+    objects
+        Models, calibrations, partitions or anything else with ``save(path)``, by file name.
+    data
+        The inputs, by name: the path of a file or folder, whose files each get a SHA-256, or
+        anything with a `fingerprint`, such as a corpus or a lexicon. None is skipped.
+    settings, seeds
+        What else is needed to repeat the work.
+    """
+    tables, figures, objects = tables or {}, figures or {}, objects or {}
+    files = [f"{name}.{kind}" for name in tables for kind in ("csv", "tex")]
+    files += [f"{name}.{kind}" for name in figures for kind in ("svg", "pdf")]
+    _check_names([*files, *map(str, objects), _RECORD])
+    record = {
+        "format_version": _RECORD_VERSION,
+        "date": datetime.now(UTC).date().isoformat(),
+        "data": {name: _identify(name, x) for name, x in (data or {}).items() if x is not None},
+        "settings": dict(settings or {}),
+        "seeds": list(seeds) if isinstance(seeds, Iterable) else [seeds],
+        "versions": _versions(),
+    }
+    parent = Path(folder).expanduser()
+    if parent.is_file():
+        raise NotADirectoryError(f"Cannot write results into {parent}: it is a file, not a folder.")
+    draft = parent / f".partial-{uuid.uuid4().hex[:8]}"
+    draft.mkdir(parents=True)
+    try:
+        for file in files:
+            name, kind = file.rsplit(".", 1)
+            if kind in ("csv", "tex"):
+                write_table(tables[name], draft / file)
+            else:
+                write_figure(figures[name], draft / file)
+        for name, item in objects.items():
+            item.save(draft / name)
+        record["files"] = _checksums(draft)
+        text = json.dumps(record, indent=2, ensure_ascii=False, default=_plain)
+        (draft / _RECORD).write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
+        runs = [int(p.name[4:]) for p in parent.glob("run-*") if p.name[4:].isdecimal()]
+        return draft.rename(parent / f"run-{max(runs, default=0) + 1}")
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _suffix(path: str | PathLike[str], kinds: tuple[str, str]) -> str:
+    kind = Path(path).suffix.lower().lstrip(".")
+    if kind not in kinds:
+        raise ValueError(f"End the name {Path(path).name!r} with .{kinds[0]} or .{kinds[1]}.")
+    return kind
+
+
+def _check_names(names: list[str]) -> None:
+    seen = set()
+    for name in names:
+        if not _NAME.fullmatch(name):
+            raise ValueError(
+                f'{name!r} cannot name a file. Leave out / \\ : * ? " < > | and a leading stop.'
+            )
+        if name.casefold() in seen:  # macOS and Windows ignore case
+            raise ValueError(f"Two results would be written as {name!r}. Rename one.")
+        seen.add(name.casefold())
+
+
+def _identify(name: str, source: Any) -> dict[str, Any]:
+    if isinstance(source, str | PathLike):
+        source = [source]
+    if isinstance(source, list | tuple):
+        paths = [Path(path).expanduser().resolve() for path in source]
+        return {"sha256": [{"name": path.name, "files": _checksums(path)} for path in paths]}
+    if not hasattr(source, "fingerprint"):
+        raise TypeError(
+            f"The data {name!r} is a {type(source).__name__}. Give a path, a corpus or a lexicon."
+        )
+    described = {"fingerprint": source.fingerprint}
+    if hasattr(source, "report"):
+        described |= {"preprocessing": source.preprocessing, "report": source.report}
+    return described
+
+
+def _checksums(path: Path) -> dict[str, str]:
+    if not path.exists():
+        raise FileNotFoundError(f"There is no file or folder {path} to take a checksum of.")
+    root, files = (path, sorted(path.rglob("*"))) if path.is_dir() else (path.parent, [path])
+    checksums = {}
+    for file in files:
+        name = file.relative_to(root)
+        if file.is_file() and (file == path or not any(p.startswith(".") for p in name.parts)):
+            with file.open("rb") as stream:
+                checksums[name.as_posix()] = hashlib.file_digest(stream, "sha256").hexdigest()
+    return checksums
+
+
+def _versions() -> dict[str, str]:
+    versions = {"paradigmlib": paradigmlib.__version__, "python": platform.python_version()}
+    for package in _PACKAGES.split():
+        if found := next(iter(metadata.distributions(name=package)), None):
+            versions[package] = found.version
+    return versions | {"platform": f"{platform.system()} {platform.machine()}"}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, PathLike):
+        return Path(value).name
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    raise TypeError(
+        f"A {type(value).__name__} cannot go into the record. Give settings as text, numbers, "
+        "lists and dictionaries."
+    )
