@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,14 +11,13 @@ from typing import TYPE_CHECKING
 
 from paradigmlib.corpus._files import NothingToReadError
 from paradigmlib.corpus._prose import paragraphs, parts
-from paradigmlib.corpus._tables import SAMPLE_ROWS, Row, cell_text
+from paradigmlib.corpus._tables import SAMPLE_ROWS, TEXT_NAMES, Row, cell_text
 from paradigmlib.corpus.building import Document
 from paradigmlib.corpus.report import Log
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_TEXT = ("text", "texts", "sentence", "sentences", "content", "body", "utterance", "paragraph")
 _GROUP = ("group", "topic", "domain", "genre", "category", "label", "class", "author")
 _DOCUMENT = ("document", "doc", "document_id", "doc_id", "title")
 _TITLE_ROWS = 20  # at most, above the header
@@ -42,7 +42,11 @@ def frame_rows(frame: pd.DataFrame) -> Iterator[Row]:
 
 
 def _key(name: str) -> str:
-    return "_".join(name.casefold().replace("-", " ").split())
+    return "_".join(unicodedata.normalize("NFKC", name).casefold().replace("-", " ").split())
+
+
+def _label(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell).split())
 
 
 def _header_index(sample: list[Row], wanted: Columns) -> int:
@@ -51,17 +55,19 @@ def _header_index(sample: list[Row], wanted: Columns) -> int:
         return 0
     filled = [sum(map(bool, cells)) for _, cells in sample]
     usual = max(Counter(filled).items(), key=lambda item: item[::-1])[0]
-    names = _TEXT if wanted.text is None else (_key(wanted.text),)
+    names = TEXT_NAMES if wanted.text is None else (_key(wanted.text),)
     first_full = next(i for i, count in enumerate(filled) if count >= usual)
-    named = (
-        i for i, (_, cells) in enumerate(sample[:_TITLE_ROWS]) if set(map(_key, cells)) & set(names)
-    )
+    named = [
+        i
+        for i, (_, cells) in enumerate(sample[:_TITLE_ROWS])
+        if set(map(_key, cells)) & set(names) and (usual == 1 or any(cells[1:]))
+    ]
     return max(named, key=lambda i: (min(filled[i], usual), -i), default=first_full)
 
 
 def _is_prose(cells: list[str]) -> bool:
     cells = [cell for cell in cells if cell]
-    spaces = sum(cell.count(" ") + cell.count("\u00a0") + 3 * cell.count("。") for cell in cells)
+    spaces = sum(len(cell.split()) - 1 + 3 * cell.count("。") for cell in cells)
     return bool(cells) and spaces >= 2 * len(cells)
 
 
@@ -84,7 +90,7 @@ def _choose(
             chosen[role] = found[0]
     if "text" not in chosen:
         free = [i for i in used if i not in chosen.values()]
-        named = [i for i in free if keys[i] in _TEXT and not "".join(values[i]).isdigit()]
+        named = [i for i in free if keys[i] in TEXT_NAMES and not "".join(values[i]).isdigit()]
         prose = [i for i in free if _is_prose(values[i]) and keys[i] not in _GROUP + _DOCUMENT]
         found = named or prose or free
         if len(found) != 1:
@@ -138,21 +144,19 @@ def read_table(
             log.dropped["repeated header"] += 1
             continue
         if any(cells[len(header) :]):
-            if len(header) > 1:
-                raise ValueError(
-                    f"{label}, line {number:,}: {len(cells)} cells under {len(header)} column "
-                    "names. Put double quotes round any text that holds the separator."
-                )
-            cells = [", ".join(cells)]  # a list of sentences, with their commas unquoted
+            raise ValueError(
+                f"{label}, line {number:,}: {len(cells)} cells under {len(header)} column "
+                "names. Put double quotes round any text that holds the separator."
+            )
         row = {role: cells[i] for role, i in chosen.items() if i is not None and i < len(cells)}
-        if not row.get("text"):
+        if not row.get("text", "").strip("`"):
             log.dropped["row with no text"] += 1
             continue
         count += 1
         lines = row["text"].splitlines()
         yield from parts(
             paragraphs(lines) if layout in (None, "wrapped") else lines,
-            row.get("document") or f"{name}:{count}",
-            group if chosen["group"] is None else row.get("group") or "(no group)",
+            _label(row.get("document", "")) or f"{name}:{count}",
+            group if chosen["group"] is None else _label(row.get("group", "")) or "(no group)",
             layout,
         )

@@ -36,6 +36,7 @@ _CODE_PAGES = {
 }
 _LINE_END = re.compile("\r\n?")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f\ufeff]")
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _ADVICE = "Name it, as in encoding='cp1251', or save the file as UTF-8."
 
 
@@ -63,7 +64,7 @@ class Decoder:
         head = file.head(1 << 14)
         kind = next((kind for magic, kind in _SIGNATURES.items() if re.match(magic, head)), None)
         text = head.decode(self.encoding or _by_signature(head) or "utf-8", errors="replace")
-        text = text.lstrip("\ufeff")
+        text = _COLOURS.sub("", text.lstrip("\ufeff"))
         if kind or len(_CONTROLS.findall(text.rstrip("\x00\x1a"))) > max(2, len(text) / 50):
             reason = f"{kind or 'binary data'}, not text"
             raise NothingToReadError(file.label, reason, "Export it as plain text, CSV or xlsx.")
@@ -74,6 +75,7 @@ class Decoder:
     def lines(self, file: File, *, cut: bool = False) -> Iterator[str]:
         """Yield lines without their ends. With `cut`, very long ones are cut between sentences."""
         self.preview(file)
+        file.probe()
         rest, number = "", 1
         for block in self._blocks(file):
             *whole, rest = (rest + block).split("\n")
@@ -116,7 +118,7 @@ class Decoder:
                         f"file is damaged, mixes encodings or has another one. {_ADVICE}"
                     ) from error
                 held = "\r" if following and text.endswith("\r") else ""
-                text = _CONTROLS.sub("", _LINE_END.sub("\n", text.removesuffix(held)))
+                text = printable(_LINE_END.sub("\n", text.removesuffix(held)))
                 line += text.count("\n")
                 yield text
                 block = following
@@ -132,6 +134,11 @@ class Decoder:
             raise ValueError(f"Cannot tell the encoding of {file.label}. {_ADVICE}")
         self.log.guess(f"encoding {encoding}", file.name)
         return encoding
+
+
+def printable(text: str) -> str:
+    """Remove control characters and a terminal's colour codes."""
+    return _CONTROLS.sub("", _COLOURS.sub("", text))
 
 
 def _by_signature(head: bytes) -> str | None:

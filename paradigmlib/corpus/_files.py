@@ -15,7 +15,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -75,8 +75,10 @@ class File:
         """Stream the decompressed bytes."""
         with ExitStack() as stack:
             stream: Any = stack.enter_context(self.raw())
+            outer = None
             for _ in range(3):  # a download may be compressed twice
-                stream = io.BufferedReader(_Guard(stream, self), 1 << 16)
+                guard = _Guard(stream, self, outer)
+                stream, outer = io.BufferedReader(guard, 1 << 16), outer or guard
                 head = stream.peek(10)
                 codec = next((c for magic, c in _CODECS.items() if re.match(magic, head)), None)
                 if codec is None:
@@ -100,8 +102,16 @@ class File:
         with self.open() as stream:
             return stream.read(size)
 
-    def check_expansion(self, size: int) -> None:
-        if size > max(EXPANSION_ALLOWANCE, MAX_EXPANSION * self.stored):
+    def probe(self) -> None:
+        """Decompress the start, so that a bomb is refused before any slow work is done on it."""
+        with self.open() as stream:
+            left = EXPANSION_ALLOWANCE
+            while left >= 0 and (block := stream.read(1 << 16)):
+                left -= len(block)
+
+    def check_expansion(self, size: int, consumed: int | None = None) -> None:
+        stored = self.stored if consumed is None else min(self.stored, consumed)
+        if size > max(EXPANSION_ALLOWANCE, MAX_EXPANSION * stored):
             raise ValueError(
                 f"{self.label} expands to over {MAX_EXPANSION} times its size, which is the limit "
                 "and far more than real text does. If it is genuine, unpack it first."
@@ -114,8 +124,9 @@ class File:
 class _Guard(io.RawIOBase):
     """Counts the bytes read from a stream, and names the file when it is damaged."""
 
-    def __init__(self, stream: IO[bytes], file: File) -> None:
-        self._stream, self._file, self._size = stream, file, 0
+    def __init__(self, stream: IO[bytes], file: File, outer: _Guard | None) -> None:
+        self._stream, self._file, self._outer = stream, file, outer
+        self._size: int = 0
 
     def readable(self) -> bool:
         return True
@@ -126,14 +137,9 @@ class _Guard(io.RawIOBase):
         except _DAMAGE as error:
             raise self._file.damaged(error) from error
         self._size += len(data)
-        self._file.check_expansion(self._size)
+        self._file.check_expansion(self._size, self._outer._size if self._outer else None)
         buffer[: len(data)] = data
         return len(data)
-
-
-def open_binary(path: str | os.PathLike[str]) -> AbstractContextManager[IO[bytes]]:
-    """Stream the bytes of a file that may be compressed with gzip, bzip2 or xz."""
-    return File.at(path).open()
 
 
 def _composed(name: str) -> str:

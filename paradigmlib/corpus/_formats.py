@@ -26,6 +26,7 @@ _BY_SUFFIX = {
     **{".tab": "tsv", ".ndjson": "jsonl", ".json": "jsonl", ".conll": "conllu"},
 }
 _IN_FOLDERS = {"", ".txt", ".text", ".tok", ".utf8", ".xml", ".xlsx", ".parquet", *_BY_SUFFIX}
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
 _ABOUT_THE_CORPUS = ("readme", "license", "licence", "copying")
 
 
@@ -57,8 +58,8 @@ def documents_at(path: Path, options: Options, log: Log) -> Iterator[Document]:
     files = on_disk(path)
     first_refusal, found = None, False
     for stored in progress(files, desc="Reading", unit=" files", disable=alone):
-        hidden = is_hidden(stored.name) and not alone
-        for file in [stored] if hidden else members(stored, alone=alone):
+        opened = alone or (stored.suffix in _ARCHIVES and not is_hidden(stored.name))
+        for file in members(stored, alone=alone) if opened else [stored]:
             try:
                 if not (alone and file is stored):
                     _check_wanted(file, options)
@@ -103,7 +104,7 @@ def _detect(file: File, decoder: Decoder) -> str:
     signature = file.head(4)
     if signature == b"PAR1" or file.suffix == ".parquet":
         return "parquet"
-    if signature == b"PK\x03\x04" and file.suffix in (".xlsx", ".xlsm", ".xls", ".csv", ""):
+    if signature == b"PK\x03\x04" and file.suffix in (".xlsx", ".xlsm", ".xls", ".csv"):
         return "xlsx"
     start = decoder.preview(file).lstrip()
     if file.suffix == ".json" and not re.match(r"\{.*\}\s*\n\s*\{", start):

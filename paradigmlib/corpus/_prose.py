@@ -39,14 +39,12 @@ def detect_layout(lines: list[str]) -> str:
     # A wrapped line stops in mid-sentence, where the next word would not have fitted.
     width = sorted(map(len, filled))[len(filled) * 9 // 10]
     pairs = [(line, after.split()[0]) for line, after in pairwise(lines) if line and after]
-    broken = [
-        word
-        for line, word in pairs
-        if len(line) + len(word) >= 0.75 * width and not _FINISHED.search(line)
-    ]
+    unfinished = [(line, word) for line, word in pairs if not _FINISHED.search(line)]
+    running_on = sum(
+        len(line) + len(word) >= 0.75 * width and not word[0].isupper() for line, word in unfinished
+    )
     stops = several + sum(bool(_FINISHED.search(line)) for line in filled)
-    running_on = sum(word[0].islower() for word in broken)
-    if width <= 200 and stops >= len(filled) / 10 and running_on > 0.2 * len(pairs):
+    if width <= 200 and stops >= len(filled) / 10 and running_on > len(unfinished) / 3:
         return "wrapped"
     return "paragraphs" if several > len(filled) / 10 else "sentences"
 
@@ -83,7 +81,8 @@ def parts(lines: Iterable[str], name: str, group: str, layout: str | None) -> It
             size += len(line)
         if pending and (line is None or size > most):
             words = [treebank_words(line) for line in pending] if layout == "tokenised" else None
-            yield Document("\n".join(pending), name, group, layout == "sentences", words)
+            segmented = layout in ("sentences", "tokenised")
+            yield Document("\n".join(pending), name, group, segmented, words)
             pending, size = [], 0
 
 

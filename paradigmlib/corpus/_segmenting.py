@@ -134,10 +134,10 @@ def split_chunks(sentence: str) -> tuple[list[str], str]:
     So the ending is the last chunk, with those before it if only quotes and brackets follow.
     """
     chunks = sentence.split()
-    ending = chunks.pop()
-    while chunks and not ending.strip(_CLOSERS + "> "):
-        ending = f"{chunks.pop()} {ending}"
-    return chunks, ending
+    last = len(chunks) - 1
+    while last and not chunks[last].strip(_CLOSERS + ">"):
+        last -= 1
+    return chunks[:last], " ".join(chunks[last:])
 
 
 def chunk_words(chunk: str, *, final: bool) -> list[str]:

@@ -15,7 +15,7 @@ LEAST_TRAINING_SHARE = 0.1
 
 def held_out_sizes(asked: Mapping[str, float], total: int) -> list[int]:
     """Turn counts and fractions into counts, and refuse those that leave too little."""
-    sizes = []
+    sizes: list[int] = []
     for name, size in asked.items():
         if isinstance(size, Integral) and size >= 0:
             sizes.append(int(size))

@@ -11,13 +11,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from paradigmlib.corpus._decoding import MAX_LINE_CHARACTERS, Decoder
+from paradigmlib.corpus._decoding import MAX_LINE_CHARACTERS, Decoder, printable
 from paradigmlib.corpus._files import File
 
 Row = tuple[int, list[str]]
 """The number of a row's first line, and its cells."""
 
 SAMPLE_ROWS = 200
+TEXT_NAMES = ("text", "texts", "sentence", "sentences", "content", "body", "utterance", "paragraph")
 _DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 
 
@@ -25,7 +26,8 @@ def cell_text(value: Any) -> str:
     """Write a typed cell as a CSV file would hold it."""
     if value is None or (isinstance(value, float) and value != value):
         return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    whole = isinstance(value, float) and value.is_integer()
+    return printable(str(int(value) if whole else value)).strip()
 
 
 def table_rows(file: File, decoder: Decoder, kind: str | None = None) -> Iterator[Row]:
@@ -78,6 +80,17 @@ def _quotes_cells(sample: list[str], delimiter: str) -> bool:
     return True
 
 
+def _is_one_column(sample: list[str]) -> bool:
+    """Tell whether the file starts with a lone header such as "text", which is not a title."""
+    filled = [text for line in sample if (text := line.strip(' "\t;,|'))]
+    first, second, *_ = [*filled, "", ""]
+    cells = re.split("[\t;,|]", second)
+    header_follows = (
+        len(cells) > 1 and second[-1] not in ".?!" and len(second.split()) <= 2 * len(cells)
+    )
+    return first.lower() in TEXT_NAMES and not header_follows
+
+
 def _delimited_rows(file: File, decoder: Decoder, usual: str) -> Iterator[Row]:
     lines = decoder.lines(file)
     sample, size = [], 0
@@ -88,6 +101,8 @@ def _delimited_rows(file: File, decoder: Decoder, usual: str) -> Iterator[Row]:
             break
     if declared := re.fullmatch(r'"?sep=(.)"?', sample[0]):  # Excel's own hint
         delimiter, sample[0] = declared[1], ""
+    elif _is_one_column(sample):
+        delimiter = "\x1b"  # never in decoded text, so a sentence's commas need no quotes
     else:
         scores = {d: max(_regularity(sample, d, q) for q in (True, False)) for d in _DELIMITERS}
         delimiter = max(scores, key=lambda d: (scores[d], d == usual))

@@ -15,7 +15,7 @@ from pathlib import Path
 from paradigmlib.corpus import _folder
 from paradigmlib.corpus._segmenting import chunk_words, split_chunks, split_sentences_fast
 from paradigmlib.corpus.preprocessing import Preprocessing
-from paradigmlib.corpus.report import Log
+from paradigmlib.corpus.report import ONE_WORD, Log
 from paradigmlib.corpus.sentences import DEFAULT_LABEL, Corpus
 
 Tokenizer = Callable[[str], Iterable[str]]
@@ -82,7 +82,8 @@ class _Encoder:
 
     def sentences(self, document: Document) -> Iterator[bytes]:
         settings = self._settings
-        if document.words is not None:
+        retokenise = self._tokenizer is not None and document.text and document.tags is None
+        if document.words is not None and not retokenise:
             yield from map(self._pack, document.words)
             return
         if settings.tokenizer == "whitespace":
@@ -182,7 +183,7 @@ def _write(
     encoder = _Encoder(settings, tokenizer)
     tables = {"tokens": encoder.types, "tags": _Table(), "groups": _Table(), "documents": _Table()}
     shortest, longest = settings.min_length, settings.max_length or 2**31 - 1
-    too_short = "one-word sentence" if shortest == 2 else f"sentence of under {shortest} words"
+    too_short = ONE_WORD if shortest == 2 else f"sentence of under {shortest} words"
     total = tagged = 0
     with ExitStack() as stack:
         files = {
@@ -217,6 +218,7 @@ def _write(
             tagged += len(lengths) * (document.tags is not None)
             if total == max_sentences:
                 break
+    log.kept += total
     if not 0 < tagged == total:
         if tagged:
             log.dropped["sentence's tags, as other sentences have none"] += tagged

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
@@ -10,7 +11,7 @@ from functools import cache
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from paradigmlib.cache import cached_folder
 from paradigmlib.corpus._columns import Columns, frame_rows, read_table
@@ -124,8 +125,8 @@ def read_corpus(
         return read(None)
     contents = []
     for file in files:
-        with file.raw() as stream:
-            contents.append([file.name, hashlib.file_digest(stream, "sha256").hexdigest()])  # type: ignore[arg-type]
+        with open(file.label, "rb") as stream:
+            contents.append([file.name, hashlib.file_digest(stream, "sha256").hexdigest()])
     roots = [path.name for path in paths] if len(paths) > 1 else []
     key = [contents, roots, asdict(options), settings.to_dict(), _versions()]
     return Corpus.load(cached_folder("corpora", key, read, code=["paradigmlib.corpus"]))
@@ -160,17 +161,18 @@ def _paths(source: Source) -> list[Path]:
     """List what a source names: nothing, if it is a DataFrame."""
     if hasattr(source, "columns"):
         return []
-    names = (
-        [source]
-        if isinstance(source, str | PathLike) or not isinstance(source, Iterable)
-        else list(source)
-    )
+    several = isinstance(source, Iterable) and not isinstance(source, str)
+    names: list[Any] = list(source) if several else [source]  # type: ignore[arg-type]
     if not names or not all(isinstance(name, str | PathLike) and name != "" for name in names):
         raise TypeError(
             "Give a file, folder or archive, a list of them, or a DataFrame. "
             "For lists of words, use Corpus.from_sentences."
         )
-    return [Path(name).expanduser() for name in names]  # type: ignore[arg-type]
+    paths = [Path(name).expanduser() for name in names]
+    for path in paths:
+        if not os.path.exists(path):
+            raise FileNotFoundError(f"There is no file or folder {str(path)[:200]!r}.")
+    return paths
 
 
 def _documents(source: Source, paths: list[Path], options: Options, log: Log) -> Iterator[Document]:

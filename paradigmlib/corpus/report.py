@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import html
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 ENOUGH_TOKENS = 100_000
 ENOUGH_GROUP_SENTENCES = 100
+ONE_WORD = "one-word sentence"
+MARKUP = frozenset(
+    ["nbsp", "href=", *(f"<{tag}>" for tag in ["p", "br", "b", "i", "em", "strong", "div", "li"])]
+)
 
 
 @dataclass
 class Log:
-    """What readers note as they go. Each field but `truncated` counts by description."""
+    """What readers note as they go. The counters count by description."""
 
     files: Counter[str] = field(default_factory=Counter)
     guessed: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     dropped: Counter[str] = field(default_factory=Counter)
     truncated: int = 0
+    kept: int = 0
     examples: dict[str, str] = field(default_factory=dict)  # the first file of each description
 
     def guess(self, description: str, file: str) -> None:
@@ -34,7 +40,9 @@ class Log:
     def from_dict(cls, data: dict[str, Any]) -> Log:
         counters = (Counter(data[key]) for key in ("files", "guessed", "skipped", "dropped"))
         files, guessed, skipped, dropped = counters
-        return cls(files, guessed, skipped, dropped, data["truncated"], data["examples"])
+        return cls(
+            files, guessed, skipped, dropped, data["truncated"], data["kept"], data["examples"]
+        )
 
     def __add__(self, other: Log) -> Log:
         return Log(
@@ -43,6 +51,7 @@ class Log:
             self.skipped + other.skipped,
             self.dropped + other.dropped,
             self.truncated + other.truncated,
+            self.kept + other.kept,
             other.examples | self.examples,
         )
 
@@ -59,13 +68,15 @@ class Report:
         Its sentences by group.
     repeated
         Its sentences that are copies of an earlier one.
+    markup
+        Its words that look like HTML.
     files, guessed, skipped
         The files read by format, each guess with the number of files that it concerns, and the
-        files skipped by reason. These and the next two describe the whole reading.
+        files skipped by reason. These and the rest describe the whole reading.
     dropped
         What was left out of the files that were read, by reason.
-    truncated
-        The sentences cut to the maximum length.
+    truncated, kept
+        The sentences cut to the maximum length, and all that were kept, those included.
     examples
         The first file that each entry of `guessed` and `skipped` concerns.
     """
@@ -76,11 +87,13 @@ class Report:
     documents: int
     groups: dict[str, int]
     repeated: int
+    markup: list[str]
     files: dict[str, int]
     guessed: dict[str, int]
     skipped: dict[str, int]
     dropped: dict[str, int]
     truncated: int
+    kept: int
     examples: dict[str, str]
 
     @property
@@ -98,9 +111,26 @@ class Report:
                 f"Groups of under {ENOUGH_GROUP_SENTENCES} sentences are too small to compare: "
                 f"{_listed(small)}."
             )
+        spellings: dict[str, list[str]] = {}
+        for group in self.groups:
+            key = unicodedata.normalize("NFKC", group).casefold().strip(" .")
+            spellings.setdefault(key, []).append(group)
+        warnings += [
+            f"The groups {' and '.join(map(repr, alike))} look like one name, but are kept apart."
+            for alike in spellings.values()
+            if len(alike) > 1
+        ][:5]
+        if self.dropped.get(ONE_WORD, 0) > self.kept:
+            warnings.append(
+                "Most sentences had one word. A script with no spaces needs `tokenizer`."
+            )
+        if self.markup:
+            warnings.append(
+                f"Some words look like HTML, such as {self.markup[0]}. Remove it first."
+            )
         if self.repeated > self.sentences / 4:
             warnings.append("Over a quarter of the sentences are copies. Is a file there twice?")
-        if self.truncated > self.sentences / 4:
+        if self.truncated > self.kept / 4:
             warnings.append("Many sentences were truncated. Is `layout` or `tokenizer` wrong?")
         return warnings
 

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike, NDArray
 from paradigmlib.corpus import _folder, _splitting
 from paradigmlib.corpus._arrays import Coded, blocks, join, offsets, sentence_hashes
 from paradigmlib.corpus.preprocessing import Preprocessing
-from paradigmlib.corpus.report import Log, Report
+from paradigmlib.corpus.report import MARKUP, Log, Report
 
 DEFAULT_LABEL = "all"
 
@@ -196,19 +196,21 @@ class Corpus:
     def report(self) -> Report:
         """What was read, guessed, dropped and truncated."""
         sizes = zip(self._groups.names, np.bincount(self._groups.codes).tolist(), strict=False)
-        hashes, log = np.sort(self._hashes()), self._log
+        hashes, counts, log = np.sort(self._hashes()), self.counts(), self._log
         return Report(
             sentences=len(self),
             tokens=self.n_tokens,
-            types=int(np.count_nonzero(self.counts())),
+            types=int(np.count_nonzero(counts)),
             documents=int(np.count_nonzero(np.bincount(self._documents.codes))),
             groups={group: size for group, size in sizes if size},
             repeated=int(np.count_nonzero(hashes[1:] == hashes[:-1])),
+            markup=[word for i, word in enumerate(self.types) if word in MARKUP and counts[i]],
             files=dict(log.files),
             guessed=dict(log.guessed),
             skipped=dict(log.skipped),
             dropped=dict(+log.dropped),
             truncated=log.truncated,
+            kept=log.kept,
             examples=dict(log.examples),
         )
 
@@ -216,7 +218,7 @@ class Corpus:
         """Count each of `types` in these sentences."""
         counts = np.zeros(len(self.types), dtype=np.int64)
         for _, indices, _ in blocks(self.starts, self.lengths):
-            counts += np.bincount(self.tokens[indices], minlength=len(counts))
+            np.add.at(counts, self.tokens[indices], 1)
         return counts
 
     def select(self, indices: ArrayLike | slice) -> Corpus:

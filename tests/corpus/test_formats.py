@@ -1,0 +1,126 @@
+"""Project Gutenberg, Wikipedia's three formats and CoNLL-U."""
+
+import bz2
+import os
+from pathlib import Path
+
+import pytest
+
+from paradigmlib.corpus import read_corpus, read_documents
+
+WIKI = """<doc id="1" url="u" title="Cats &amp; rats">
+Cats &amp; rats
+
+Cats eat rats.<br>Rats fear\u00a0cats. Here formula_1 holds. They hide.
+12||3||4
+</doc>
+<doc id="2" url="u" title="Category:Cats">
+Category:Cats
+
+Not an article.
+</doc>
+<doc id="3" url="u" title="Nothing">
+Nothing
+
+</doc>
+"""
+
+DUMP = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">
+<page><title>Cat</title><ns>0</ns><revision><text>{{Infobox|a=b}}
+[[File:Cat.jpg|thumb|A [[cat]] asleep]]
+'''Cats''' eat [[rat|rats]].&lt;ref&gt;A book.&lt;/ref&gt; So &lt;math&gt;x&lt;/math&gt; holds.
+== Other pages ==
+* Big cats
+[[Category:Small animals]]</text></revision></page>
+<page><title>Cats</title><ns>0</ns><redirect title="Cat"/>
+<revision><text>x y</text></revision></page>
+<page><title>Keskustelu:Cat</title><ns>1</ns><revision><text>Some talk.</text></revision></page>
+</mediawiki>"""
+
+
+def word(number, form, tag="X"):
+    return f"{number}\t{form}\t_\t{tag}\t{tag.lower()}\t_\t_\t_\t_\t_\n"
+
+
+TREEBANK = (
+    "# newdoc id = first\n"
+    + word("1-2", "Ettei")
+    + word(1, "Että", "SCONJ")
+    + word(2, "ei", "AUX")
+    + word("2.1", "on")
+    + "\n# newdoc id = second\n"
+    + word(1, "#", "SYM")
+    + word(2, "10 000", "NUM")
+)
+
+
+@pytest.mark.parametrize("space", ["", " "])
+def test_a_gutenberg_book_loses_its_wrapping(read, space):
+    book = (
+        f"The licence says much.\n\n***{space}START OF THE PROJECT GUTENBERG EBOOK X ***\n\n"
+        "Produced by some volunteers\n\nIt was _very_\ndark--and cold.--She left.\n\n"
+        "[Illustration: A door]\n\n* * *\n\nEnd of Project Gutenberg's X\n\n"
+        f"***{space}END OF THE PROJECT GUTENBERG EBOOK X ***\nMore of the licence.\n"
+    )
+    assert read(book.replace("\n", "\r\n")) == ["it was very dark -- and cold .", "-- she left ."]
+
+
+def test_wikiextractor_gives_clean_articles(write, tmp_path):
+    write("wiki/AA/wiki_00", WIKI)
+    corpus = read_corpus(tmp_path / "wiki")
+    assert list(map(" ".join, corpus)) == ["cats eat rats .", "rats fear cats .", "they hide ."]
+    assert (set(corpus.documents), set(corpus.groups)) == ({"Cats & rats"}, {"all"})
+    assert sum(corpus.report.dropped.values()) == 4
+
+
+def test_a_mediawiki_dump_gives_the_prose_of_articles(write):
+    (document,) = read_documents(write("a.xml.bz2", bz2.compress(DUMP.encode())), group="wiki")
+    assert (document.name, document.group, document.text) == ("Cat", "wiki", "Cats eat rats.")
+
+
+def test_kauchaks_lines_are_tokenised_sentences(write):
+    lines = "Cat\t0\tCats -LRB- pets -RRB- eat .\nRat\t0\tThey do n't . No .\n"
+    corpus = read_corpus(write("simple.txt", lines))
+    assert list(map(" ".join, corpus)) == ["cats ( pets ) eat .", "they do n't . no ."]
+    assert list(corpus.documents) == ["Cat", "Rat"]
+
+
+def test_a_treebank_gives_syntactic_words_and_their_tags(write):
+    path = write("a.conllu", TREEBANK)
+    corpus = read_corpus(path)
+    assert list(corpus) == [["että", "ei"], ["#", "10 000"]]
+    assert corpus.tags == [["SCONJ", "AUX"], ["SYM", "NUM"]]
+    assert list(corpus.documents) == ["first", "second"]
+    assert read_corpus(path, tag_column="xpos").tags[0] == ["sconj", "aux"]
+    assert list(read_corpus(write("a.txt", TREEBANK))) == list(corpus)
+
+
+def test_tags_are_dropped_and_truncated_with_their_words(write):
+    long = "".join(word(i, "w", str(i)) for i in range(1, 200))
+    corpus = read_corpus(write("a.conllu", word(1, "Alone") + "\n" + long))
+    assert corpus.tags == [[str(i) for i in range(1, 129)]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.conllu", word(1, "a") + "2 b _ X\n", "line 2: .*10 columns"),
+        ("a.conllu", word(1, "a") + word(3, "b"), "line 2: expected word number 2"),
+        ("wiki_00", WIKI[:-8], "line 13: truncated"),
+        ("a.xml", DUMP[:-30], "truncated.*line 10"),
+        ("simple.txt", "Cat\t0\tA b .\n" * 5 + "stray\n", "line 6: expected a title"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_line_is_named(read, name, content, message):
+    with pytest.raises(ValueError, match=f"{name}.*{message}"):
+        read(content, name)
+
+
+def test_the_finnish_treebank_keeps_its_letters():
+    path = Path(os.environ.get("PARADIGMLIB_DATA", ""), "treebanks/fi_tdt-ud-dev.conllu.gz")
+    if not path.exists():
+        pytest.skip("needs the Finnish treebank in $PARADIGMLIB_DATA")
+    corpus = read_corpus(path, language="fi")
+    assert "että" in corpus.types and "etta" not in corpus.types
+    assert list(map(len, corpus.tags)) == corpus.lengths.tolist()

@@ -1,0 +1,124 @@
+"""Sentences, words and queries."""
+
+import random
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+
+from paradigmlib.corpus import PAPER, Document, Preprocessing, build_corpus, building, read_corpus
+from paradigmlib.corpus._segmenting import split_sentences, split_words
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She said “stop.” He went on.", ['she said " stop . "', "he went on ."]),
+        ('She said "stop." He went on.', ['she said " stop . "', "he went on ."]),
+        ("I don’t know. I don't know.", ["i do n't know ."] * 2),
+        ("Dr. Okoro paid 3.50 at 9 a.m. today.", ["dr. okoro paid 3.50 at 9 a.m. today ."]),
+        ("“Why?” she asked. Who knows?", ['" why ? " she asked .', "who knows ?"]),
+        ("J. A. Okoro is at No. 5. He left.", ["j. a. okoro is at no. 5 .", "he left ."]),
+        ("Cats, dogs, etc. The end came.", ["cats , dogs , etc .", "the end came ."]),
+        ("Well . . . yes—or no… maybe.", ["well ... yes -- or no ... maybe ."]),
+        ("I saw a 7 and " + "x" * 40 + ".", ["i saw a 7 and " + "x" * 40 + " ."]),
+        ("nan null NA None <unk> too.", ["nan null na none <unk> too ."]),
+        ("मैं घर जाता हूँ। वह पढ़ती है।", ["मैं घर जाता हूँ ।", "वह पढ़ती है ।"]),
+        ("A soft\u00adhyphen and\u00a0a space.", ["a softhyphen and a space ."]),
+    ],
+)
+def test_sentences_and_words(read, text, expected):
+    assert read(text) == [unicodedata.normalize("NFC", sentence) for sentence in expected]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_letters_stay_intact_unless_stripping_is_asked_for(read, form):
+    text = unicodedata.normalize(form, "Päivä й が café.")
+    assert read(text) == ["päivä й が café ."]
+    assert read(text, preprocessing=PAPER) == ["paiva и か cafe ."]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_case_follows_the_language(read, form):
+    text = unicodedata.normalize(form, "IŞIK İstanbul geldi.")
+    assert read(text, language="tr-TR") == ["ışık istanbul geldi ."]
+    assert read(text, lowercase=False) == ["IŞIK İstanbul geldi ."]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_fast_path_equals_the_plain_nltk_loop(seed, monkeypatch):
+    monkeypatch.setattr(building, "MEMO_ENTRIES", 50)
+    words = (
+        "the cat He dr Mr no etc a.m U.S J I 5 3.50 1,000 don't dog's cannot 'tis é x-y <unk> 。"
+    )
+    pieces = words.split() * 2 + [" "] * 25 + [". "] * 4 + list("...,,?!;:\"\"''()[]-*<>&`/")
+    rng = random.Random(seed)
+    lines = ["".join(rng.choices(pieces, k=rng.randint(1, 16))) for _ in range(400)]
+    settings = Preprocessing(min_length=1)
+    expected = [
+        [word.lower() for word in split_words(sentence)]
+        for line in lines
+        for sentence in split_sentences(settings._paragraph(line), "en")
+    ]
+    assert list(build_corpus([Document("\n".join(lines))], preprocessing=settings)) == expected
+
+
+def test_importing_is_light_and_reading_needs_no_nltk_data(write):
+    script = """
+import sys
+from paradigmlib.corpus import read_corpus
+assert not {"torch", "gensim", "nltk", "pandas"} & set(sys.modules)
+import nltk
+nltk.data.path.clear()
+nltk.download = None
+assert len(read_corpus(sys.argv[1])) == 2
+"""
+    path = write("a.txt", "Mr. Okoro (who?) can't come. He left.")
+    subprocess.run([sys.executable, "-c", script, path], check=True)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "The cat saw ___ dog.",
+        "THE CAT saw _____ dog.",
+        "The cat saw [MASK] dog.",
+        ["The", "cat", "saw", "[MASK]", "dog", "."],
+    ],
+)
+def test_every_spelling_of_a_blank_is_the_same_slot(query):
+    assert Preprocessing().query(query) == (["the", "cat", "saw", "___", "dog", "."], 3)
+
+
+@pytest.mark.parametrize(
+    ("query", "words", "slot"),
+    [
+        ("Yes, ___, yes.", "yes , ___ , yes .", 2),
+        ("It is “___”.", 'it is " ___ " .', 3),
+        ("The ___’s mask is a blank.", "the ___ 's mask is a blank .", 1),
+        ("Dr. ___ is closed on Monday.", "dr. ___ is closed on monday .", 1),
+    ],
+)
+def test_a_blank_may_touch_punctuation(query, words, slot):
+    assert Preprocessing().query(query) == (words.split(), slot)
+
+
+@pytest.mark.parametrize(
+    ("query", "fault"),
+    [("A cat.", "no blank"), ("", "no blank"), ("___ a ___", "2 blanks"), (" ___ ", "alone")],
+)
+def test_a_bad_query_shows_a_good_one(query, fault):
+    with pytest.raises(ValueError, match=rf"{fault}.*The cat saw ___ dog"):
+        Preprocessing().query(query)
+
+
+def test_after_a_custom_tokeniser_queries_are_lists(write):
+    corpus = read_corpus(write("a.txt", "猫が好き。犬も好き。"), tokenizer=list)
+    assert list(corpus) == [list("猫が好き。"), list("犬も好き。")]
+    settings = Preprocessing.from_dict(corpus.preprocessing.to_dict())
+    assert settings.query(["猫", "___"]) == (["猫", "___"], 1)
+    with pytest.raises(ValueError, match="list of words"):
+        settings.query("猫 ___")
+    with pytest.raises(TypeError, match="list of strings"):
+        read_corpus(write("b.txt", "Two words."), tokenizer=str.upper)
