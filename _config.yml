@@ -36,6 +36,7 @@ sphinx:
     nb_render_markdown_format: myst
     html_theme_options:
       use_fullscreen_button: false
+      navbar_persistent: []  # a second search box, whose bar also disables the menu on phones
 
 # `paradigmlib repository URL` rewrites everything below this line.
 repository:

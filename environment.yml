@@ -7,8 +7,8 @@ channels:
 dependencies:
   - python=3.11
   - pytorch-cpu>=2.4
-  - numpy>=1.26
-  - scipy>=1.11
+  - numpy>=2
+  - scipy>=1.13
   - pandas>=2.2
   - matplotlib-base>=3.8
   - pip

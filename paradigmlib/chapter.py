@@ -96,7 +96,7 @@ def start(
         cache.set_cache_dir(cache_dir)
     use_style()
     source = "sample" if data == "sample" else "real"
-    text = f"*Run at the `{chosen.name}` profile.*"
+    text = f"*The results below were computed at the `{chosen.name}` profile.*"
     if needs:
         from paradigmlib import datasets  # slow to import, and the toy chapters read no data
 

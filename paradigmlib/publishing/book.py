@@ -69,6 +69,11 @@ class Book:
         return [path for path in paths if path in chosen]
 
 
+def chapter_number(path: Path) -> int:
+    """3 for ``03_conformal_sets.ipynb``."""
+    return int(path.stem.partition("_")[0])
+
+
 def _is_book(folder: Path) -> bool:
     config = folder / "_config.yml"  # other projects have one too
     return (folder / "_toc.yml").is_file() and (

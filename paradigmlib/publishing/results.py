@@ -6,7 +6,7 @@ from pathlib import Path
 
 from paradigmlib.chapter import _PAPERS, _VERDICTS, Finding, _findings_table, _plain
 from paradigmlib.publishing import notebook as nb
-from paradigmlib.publishing.book import Book, BookError
+from paradigmlib.publishing.book import Book, BookError, chapter_number
 
 _HEADLINE = re.compile(r"(?<=<!-- headline -->).*?(?=<!-- /headline -->)", re.DOTALL)
 _OPENING = """\
@@ -79,4 +79,4 @@ def _page(found: list[tuple[Path, Finding]], profiles: str) -> str:
 
 
 def _link(chapter: Path) -> str:
-    return f"[chapter {int(chapter.stem.split('_')[0])}](../notebooks/{chapter.name})"
+    return f"[chapter {chapter_number(chapter)}](../notebooks/{chapter.name})"

@@ -68,7 +68,7 @@ def run(
     assigned = parameters.assign(book.chapters(names), given)
     if store:
         book.require_checkout("--store")
-        if others := sorted(given.keys() - {"profile", "data", "cache_dir"}):
+        if others := sorted(given.keys() - {"profile", "data", "cache_dir", "device"}):
             raise BookError(
                 f"--store keeps the outputs of a chapter as it is written, so it cannot go with "
                 f"-p {others[0]}. Change the default in the notebook, or leave out --store."

@@ -1,6 +1,8 @@
 """Build the site with Jupyter Book, strictly, from notebooks that have their outputs."""
 
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +14,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from paradigmlib.publishing import notebook as nb
-from paradigmlib.publishing.book import Book, BookError
+from paradigmlib.publishing.book import Book, BookError, chapter_number
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
@@ -34,9 +36,8 @@ def build(book: Book, executed: Iterable[Path] = ()) -> Path:
         for name in ("book", "_static"):
             shutil.copytree(book.root / name, source / name)
         for path in book.chapters():
-            notebook = nb.read(fresh.get(path.name, path))
-            notebook.cells = [piece for cell in notebook.cells for piece in _with_alt_text(cell)]
-            nb.write(notebook, source / "notebooks" / path.name)
+            page = _as_page(nb.read(fresh.get(path.name, path)), chapter_number(path))
+            nb.write(page, source / "notebooks" / path.name)
 
         options = ["--all", "--warningiserror", "--keep-going", "--quiet"]
         done = subprocess.run(
@@ -59,6 +60,31 @@ def build(book: Book, executed: Iterable[Path] = ()) -> Path:
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(built, site)
     return site / "index.html"
+
+
+def _as_page(notebook: NotebookNode, number: int) -> NotebookNode:
+    """Number the title, let computed prose read as prose, and give the figures their alt text."""
+    first = notebook.cells[0]
+    if first.cell_type == "markdown":
+        first.source = re.sub(r"\A# ", f"# {number}. ", first.source)
+    for cell in nb.code_cells(notebook):
+        tags = cell.metadata.get("tags", [])
+        if not tags and (tag := _input_tag(cell.source)):
+            cell.metadata["tags"] = [tag]
+    notebook.cells = [piece for cell in notebook.cells for piece in _with_alt_text(cell)]
+    return notebook
+
+
+def _input_tag(source: str) -> str | None:
+    """How to keep a cell that only words its results out of the reader's way."""
+    try:
+        statements = ast.parse(source).body
+    except SyntaxError:  # IPython's magics
+        return None
+    calls = {ast.unparse(statement).partition("(")[0] for statement in statements}
+    if calls == {"say"}:
+        return "remove-input"
+    return "hide-input" if "report" in calls else None
 
 
 def _with_alt_text(cell: NotebookNode) -> Iterator[NotebookNode]:

@@ -78,7 +78,8 @@ def written(tmp_path_factory):
         'size = 2\nlabel = "a"',
         code(FIGURES),
         code(NOISE.format(prefix=sys.prefix)),
-        code('say("The word <script> costs $1 or $2.")\nskip("Finnish", "It needs a treebank.")'),
+        code('say("The word <script> costs $1 or $2.")'),
+        code('skip("Finnish", "It needs a treebank.")'),
         code(f"report(Finding({finding}, headline=True))"),
         code("answer = size * 21", "solution", "hide-cell"),
         code(

@@ -1,6 +1,7 @@
 """Open the built site in Chromium, at the width of a phone."""
 
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from pathlib import Path
 from urllib.parse import unquote, urldefrag, urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from paradigmlib.publishing import website
 from paradigmlib.publishing.book import Book
@@ -44,12 +45,12 @@ class SilentHandler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def visit(browser, folder):
+def visit(browser, folder, **options):
     """Serve a folder. Yield a tab that reaches nothing else, the address, and the tab's faults."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SilentHandler, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     base, faults = f"http://127.0.0.1:{server.server_port}/", []
-    tab = browser.new_page(viewport={"width": 375, "height": 740}, color_scheme="dark")
+    tab = browser.new_page(viewport={"width": 375, "height": 740}, color_scheme="dark", **options)
 
     def refuse(route):
         faults.append(f"outside request: {route.request.url}")
@@ -111,3 +112,64 @@ def test_the_inspection_passes_a_sound_site_and_finds_each_kind_of_fault(browser
 
 def test_every_page_of_the_book(browser, site, checkout):
     assert faults_of(browser, site, checkout.pages()) == []
+
+
+def test_the_paradigm_explorer_by_keyboard(browser, site):
+    with visit(browser, site) as (tab, base, faults):
+        tab.goto(f"{base}notebooks/03_conformal_sets.html")
+        figure = tab.locator(".paradigm-explorer.is-live")
+        size, words = figure.locator(".pe-size").first, figure.locator(".pe-model ol").first
+
+        def size_after(key):
+            figure.locator(".pe-coverage").press(key)
+            return int(re.sub(r"\D", "", size.inner_text()))
+
+        assert size_after("Home") < size_after("End")
+        expect(figure.locator(".pe-level")).to_have_text("95%")
+
+        other_slot = figure.locator('.pe-word[aria-pressed="false"]').first
+        for control, key in ((other_slot, "Enter"), (figure.locator(".pe-sentence"), "ArrowDown")):
+            before = words.text_content()
+            control.press(key)
+            expect(words).not_to_have_text(before)
+    assert faults == []
+
+
+def test_the_partition_playground_by_keyboard(browser, site):
+    with visit(browser, site) as (tab, base, faults):
+        tab.goto(f"{base}notebooks/06_information.html")
+        figure = tab.locator(".partition-playground.is-live")
+
+        def positions():
+            return [mark.get_attribute("style") for mark in figure.locator(".pp-mine").all()]
+
+        information, before = figure.locator(".pp-information").inner_text(), positions()
+        figure.locator(".pp-word").first.press("ArrowDown")
+        expect(figure.locator(".pp-information")).not_to_have_text(information)
+        assert [old != new for old, new in zip(before, positions(), strict=True)] == [True, True]
+        tab.keyboard.press("ArrowUp")  # the word has kept the focus
+        assert positions() == before
+
+        for name in ("gamma", "mu"):
+            verdict = figure.locator(f".pp-{name}-verdict")
+            text = verdict.text_content()
+            figure.locator(f"input.pp-{name}").press("End")
+            expect(verdict).not_to_have_text(text)
+    assert faults == []
+
+
+@pytest.mark.parametrize(
+    ("page", "selector"),
+    [("03_conformal_sets", ".paradigm-explorer"), ("06_information", ".partition-playground")],
+)
+def test_an_interactive_figure_has_a_static_form(browser, site, page, selector):
+    with visit(browser, site, java_script_enabled=False) as (tab, base, _):
+        tab.goto(f"{base}notebooks/{page}.html")
+        assert len(tab.locator(selector).inner_text().split()) > 20
+
+
+def test_the_menu_opens_on_a_phone(browser, site):
+    with visit(browser, site) as (tab, base, _):
+        tab.goto(f"{base}book/intro.html")
+        tab.locator(".primary-toggle:visible").first.click()
+        expect(tab.locator('.bd-links a[href$="00_quickstart.html"]')).to_be_in_viewport()

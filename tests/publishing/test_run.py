@@ -86,7 +86,8 @@ def test_the_site_has_alt_text_and_hides_checks(ran):
     page = (ran.output / "html" / "notebooks" / "01_one.html").read_text(encoding="utf-8")
     assert 'alt="A rising line."' in page
     assert 'alt="A second line."' in page
-    assert "The word &lt;script&gt; costs $1 or $2." in page
+    assert "<h1>1. One<" in page
+    assert page.count("The word &lt;script&gt; costs $1 or $2.") == 1  # the prose, not its code
     assert "Multiply" not in page
     assert "colab.research" not in page  # there is no repository for it to open
 
