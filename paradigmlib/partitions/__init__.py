@@ -1,5 +1,7 @@
 """Bailly and Gábor (2020): languages, partitions of their words, and the information in them."""
 
+from typing import TYPE_CHECKING, Any
+
 from paradigmlib.partitions._limits import TooLargeError
 from paradigmlib.partitions.definitions import (
     Judgement,
@@ -44,6 +46,7 @@ __all__ = [
     "is_contextual",
     "is_syntactic",
     "judge",
+    "learn_categories",
     "lower_hull",
     "mu_threshold",
     "mutual_information",
@@ -52,3 +55,14 @@ __all__ = [
     "solve_syntactic",
     "syntactic_partitions",
 ]
+
+if TYPE_CHECKING:
+    from paradigmlib.partitions.learning import learn_categories
+
+
+def __getattr__(name: str) -> Any:
+    if name != "learn_categories":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from paradigmlib.partitions.learning import learn_categories  # brings in numba, which is slow
+
+    return learn_categories

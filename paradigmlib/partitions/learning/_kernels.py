@@ -36,7 +36,7 @@ class Tallies(NamedTuple):
     features: Ints  # (values, categories)
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def exchange(
     words: Ints, targets: Ints, noise: Floats, known: Evidence, now: Tallies, n_log_n: Floats
 ) -> float:
@@ -120,7 +120,7 @@ def exchange(
     return total
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _growth(count: float, added: float) -> float:
     """How much n log n grows when `added` joins `count`."""
     grown = (count + added) * np.log(count + added) if count + added > 0 else 0.0
@@ -137,7 +137,7 @@ def _count(word: int, category: int, sign: int, known: Evidence, now: Tallies) -
         now.features[known.features[word, feature], category] += sign
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def product_entropy(codes: Ints, order: Ints, grams: Ints, shares: Floats, rows: Floats) -> float:
     """The entropy of 3-grams under the product of a hard and a probabilistic partition.
 

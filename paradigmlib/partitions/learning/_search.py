@@ -14,7 +14,7 @@ _SPLITTING = (4.0, 2.0, 1.0, 0.0, 0.0)
 _SETTLING = (2.0, 0.0)
 _FINISHING = (3.0, 2.0, 2.0, 1.0, 1.0, 0.0, 0.0)
 _SURPLUS = 1.5
-_CYCLES = 3
+_CYCLES = 2
 # A split is tried at least twice, and more often where that is cheap.
 _WORDS_TRIED, _MOST_TRIES = 1000, 12
 _PATIENCE = 3
