@@ -14,10 +14,11 @@ from paradigmlib.partitions.partition import Partition
 MOST_TOPICS = 12
 _REACHES = (0, 2, 8)  # sentences on each side that count as a sentence's surroundings
 _RESTARTS = 3
+_GAMMA = 0.3
 
 
 def learn_context(
-    corpus: Iterable[Sequence[str]], n_topics: int = 3, *, gamma: float = 0.05, seed: int = 0
+    corpus: Iterable[Sequence[str]], n_topics: int = 3, *, gamma: float = _GAMMA, seed: int = 0
 ) -> Partition:
     """Find a partition that says which words keep company, and little about their order.
 
@@ -32,7 +33,9 @@ def learn_context(
     n_topics
         The number of contextual categories.
     gamma
-        The share of a partition's information that may be about order, between 0 and 1.
+        The share of a partition's information that may be about order, between 0 and 1. Even
+        true topics tell a little about order, through function words that belong to none, so
+        a very small value prefers a partition that says nothing.
     seed
         Fixes the result.
 
@@ -44,7 +47,7 @@ def learn_context(
     if not isinstance(n_topics, int | np.integer) or not 1 <= n_topics <= MOST_TOPICS:
         raise ValueError(f"n_topics must be a whole number from 1 to {MOST_TOPICS}: {n_topics!r}.")
     if not 0 <= gamma <= 1:
-        raise ValueError(f"gamma must be between 0 and 1, such as 0.05, not {gamma!r}.")
+        raise ValueError(f"gamma must be between 0 and 1, such as 0.3, not {gamma!r}.")
     text = Text.read(corpus)
     rows = find_topics(text, np.random.default_rng(seed), n_topics, gamma)
     names = [f"topic {i + 1}" for i in range(n_topics)]
@@ -52,7 +55,7 @@ def learn_context(
 
 
 def find_topics(
-    text: Text, random: np.random.Generator, n_topics: int = 3, gamma: float = 0.05
+    text: Text, random: np.random.Generator, n_topics: int = 3, gamma: float = _GAMMA
 ) -> Floats:
     """The rows, one a word, of the candidate that minimises (1 - γ) I_L - I_L̄."""
 
