@@ -23,7 +23,7 @@ from matplotlib.figure import Figure
 import paradigmlib
 from paradigmlib._storage import replacing
 from paradigmlib.figures._table_text import as_csv, as_latex
-from paradigmlib.figures.fonts import add_fonts, ignoring_missing_glyphs
+from paradigmlib.figures.fonts import add_fonts
 
 __all__ = ["export_results", "write_figure", "write_table"]
 
@@ -69,7 +69,8 @@ def write_figure(figure: Figure, path: str | PathLike[str]) -> None:
         )
     style = mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "0", "pdf.fonttype": 42})
     undated = {"Date" if kind == "svg" else "CreationDate": None}
-    with style, ignoring_missing_glyphs(), replacing(path) as scratch:
+    with style, warnings.catch_warnings(), replacing(path) as scratch:
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure.savefig(scratch, format=kind, bbox_inches="tight", metadata=undated)
 
 

@@ -1,11 +1,9 @@
 """Fonts for the letters that matplotlib's own font lacks."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 
 from matplotlib import font_manager
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -20,8 +18,8 @@ def add_fonts(figure: Figure) -> str:
     str
         The letters that no installed font has.
     """
-    with ignoring_missing_glyphs():
-        figure.draw_without_rendering()  # tick labels are made only now
+    for axis in figure.findobj(Axis):
+        axis.get_ticklabels()  # they are made only when asked for
     lacking: set[str] = set()
     for text in figure.findobj(Text):
         letters = {letter for letter in text.get_text() if letter.isprintable()}
@@ -34,14 +32,6 @@ def add_fonts(figure: Figure) -> str:
                 letters -= found
         lacking |= letters
     return "".join(sorted(lacking))
-
-
-@contextmanager
-def ignoring_missing_glyphs() -> Iterator[None]:
-    """Silence matplotlib's warning for each letter that it cannot draw."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        yield
 
 
 def _name(font: font_manager.FontEntry) -> tuple[str, str]:
