@@ -14,7 +14,7 @@ from scipy import sparse
 from paradigmlib.partitions import _limits
 from paradigmlib.partitions._rows import Block, collect
 
-_CHUNK = 4_000_000  # numbers held at once by `_contract`, beside its result
+_CHUNK = 1_000_000  # numbers held at once by `_contract`, unless its result is far larger
 _SORT_COST = 60  # a sequence written out and sorted costs about this many multiplications
 
 
@@ -24,9 +24,9 @@ def project(block: Block, matrix: sparse.csr_array) -> Block:
     if matrix.nnz == matrix.shape[0]:
         return collect(matrix.indices[block.rows], block.weights)
 
-    choices = np.diff(matrix.indptr).astype(float)
+    choices = np.diff(matrix.indptr).astype(float).take(block.rows.T)  # (n, m)
     with np.errstate(over="ignore"):
-        terms = float(choices[block.rows].prod(axis=1).sum())
+        terms = float(choices.prod(axis=0).sum())
     what = f"Projecting {m:,} sequences of length {n} on to {k:,} categories"
     advice = "Use fewer categories, shorter n-grams, or partition.hard()."
     if k**n > _limits.CELLS:
@@ -37,7 +37,7 @@ def project(block: Block, matrix: sparse.csr_array) -> Block:
 
     new = _new_prefixes(block.rows)
     widths = float(k) ** np.arange(n - 1, -1, -1)
-    operations = float(((choices[block.rows] + 1) * new).sum(axis=0) @ widths) + k**n
+    operations = float(((choices + 1) * new.T).sum(axis=1) @ widths) + k**n
     if terms <= _limits.SEQUENCES and _SORT_COST * terms < operations:
         return _expand(block, matrix)
     _limits.require(operations, _limits.OPERATIONS, what=what, unit="operations", advice=advice)
@@ -56,14 +56,16 @@ def _expand(block: Block, matrix: sparse.csr_array) -> Block:
 def _new_prefixes(rows: np.ndarray) -> np.ndarray:
     """Whether each row differs from the one above in its first 1, 2, ..., n words."""
     new = np.ones(rows.shape, dtype=bool)
-    new[1:] = np.logical_or.accumulate(rows[1:] != rows[:-1], axis=1)
+    new[1:] = rows[1:] != rows[:-1]
+    for j in range(1, rows.shape[1]):
+        new[:, j] |= new[:, j - 1]
     return new
 
 
 def _contract(block: Block, matrix: sparse.csr_array) -> Block:
     (m, n), k = block.rows.shape, matrix.shape[1]
     held = k + _new_prefixes(block.rows) @ float(k) ** np.arange(n - 1, -1, -1)
-    cuts = np.flatnonzero(np.diff(np.cumsum(held) // _CHUNK)) + 1
+    cuts = np.flatnonzero(np.diff(np.cumsum(held) // max(_CHUNK, k**n // 4))) + 1
     table = np.zeros(k**n)
     for start, stop in pairwise([0, *cuts, m]):
         table += _contract_chunk(block.rows[start:stop], block.weights[start:stop], matrix)

@@ -30,7 +30,13 @@ def row_codes(rows: np.ndarray) -> np.ndarray:
 
 def row_ids(rows: np.ndarray) -> np.ndarray:
     """Number the distinct rows 0, 1, ... in dictionary order."""
-    return np.unique(row_codes(rows), return_inverse=True)[1]
+    codes = row_codes(rows)
+    span = int(codes.max(initial=0)) + 1
+    if span > 8 * len(codes):
+        return np.unique(codes, return_inverse=True)[1]
+    used = np.zeros(span, dtype=bool)  # few possible codes: tick them off, with no sorting
+    used[codes] = True
+    return (np.cumsum(used) - 1)[codes]
 
 
 def collect(rows: np.ndarray, weights: np.ndarray) -> Block:

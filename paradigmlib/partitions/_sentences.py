@@ -1,7 +1,7 @@
 """Turn a corpus, or plain lists of words, into arrays."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -45,11 +45,11 @@ def encode(sentences: Iterable[Sentence]) -> Encoded:
         tokens, used = pd.factorize(np.asarray(corpus.tokens[np.arange(len(shift)) + shift]))
         words = tuple(corpus.types[i] for i in used.tolist())
     else:
-        index: dict[Label, int] = {}
-        rows = [[index.setdefault(word, len(index)) for word in words_of(s)] for s in sentences]
-        tokens = np.array([i for row in rows for i in row], dtype=np.int64)
+        rows = [words_of(sentence) for sentence in sentences]
+        words = tuple(dict.fromkeys(chain.from_iterable(rows)))
+        index = {word: i for i, word in enumerate(words)}
+        tokens = np.fromiter(map(index.__getitem__, chain.from_iterable(rows)), dtype=np.int64)
         lengths = np.array([len(row) for row in rows], dtype=np.int64)
-        words = tuple(index)
     if not words:
         raise ValueError("There are no words here. Give at least one sentence with a word in it.")
     return Encoded(words, tokens.astype(np.int32), lengths)
