@@ -8,6 +8,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from sys import intern
 from typing import IO, Any
 
 __all__ = ["DBNARY_QUERY"]
@@ -68,8 +69,8 @@ def stream_pairs(dump: IO[bytes], language: str | None = None) -> Iterator[tuple
     for triple in triples:
         name = triple.predicate.value
         if name in values:
-            subject, target = triple.subject.value, triple.object
-            value = target.value if name == _CANONICAL_FORM or _wanted(target, language) else None
+            subject, target = intern(triple.subject.value), triple.object  # one copy of each name
+            value = intern(target.value) if _wanted(target, language) else None
             values[name][subject] = (*values[name].get(subject, ()), value)
 
     for entry, parts in values[_PART_OF_SPEECH].items():

@@ -2,6 +2,8 @@
 
 import json
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -15,13 +17,13 @@ _TAG_SEPARATOR = re.compile(r"\s*[|,;\n]\s*")
 def table_pairs(
     rows: Iterator[Row], label: str, word_column: str | None, tag_column: str | None
 ) -> Iterator[tuple[str, str]]:
-    """Each word with each of its tags. Tags that differ only in case or spacing are one tag."""
+    """Each word with each of its tags. `Noun` and `noun.` become the commonest such spelling."""
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         raise ValueError(f"{label} is an empty table.")
     header, word, tag = _columns([cells for _, cells in sample], label, word_column, tag_column)
     names = sample[header][1] if header >= 0 else ["word", "pos"]
-    spellings: dict[str, str] = {}
+    pairs = []
     for number, cells in chain(sample[header + 1 :], rows):
         if any(cells[len(names) :]):
             raise ValueError(
@@ -30,9 +32,17 @@ def table_pairs(
             )
         if cells != names and max(word, tag) < len(cells) and cells[word] and cells[tag]:
             # A cell of separators alone is a tag: the Penn Treebank has one spelt ",".
-            for part in list(filter(None, _TAG_SEPARATOR.split(cells[tag]))) or [cells[tag]]:
-                spelt = " ".join(part.split())
-                yield cells[word], spellings.setdefault(spelt.casefold(), spelt)
+            parts = list(filter(None, _TAG_SEPARATOR.split(cells[tag]))) or [cells[tag]]
+            pairs += [(cells[word], part) for part in parts]
+    commonest: dict[str, str] = {}
+    counts = Counter(part for _, part in pairs).most_common()
+    spelling = {part: commonest.setdefault(_folded(part), part) for part, _ in counts}
+    return ((entry, spelling[part]) for entry, part in pairs)
+
+
+def _folded(label: str) -> str:
+    """A tag or language code without what typing varies: case, width, spaces, a final stop."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".") or label
 
 
 def _columns(
@@ -63,7 +73,7 @@ def _columns(
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold()) or name
+    return re.sub(r"[\W_]", "", _folded(name)) or name
 
 
 def kaikki_pairs(
@@ -89,7 +99,7 @@ def kaikki_pairs(
         tags = pos if isinstance(pos, list) else [pos]
         if not all(isinstance(value, str) for value in (word, code or "", *tags)):
             raise ValueError(f"{label}, line {number:,}: word, pos and lang_code must be text.")
-        code = code and code.strip().lower()
+        code = code and _folded(code)
         first = first or code
         if code and language is None and code != first:
             raise ValueError(

@@ -44,6 +44,7 @@ SAME_TABLE = {
     "named.csv": TABLE.replace("word,pos", " Word , Part of speech"),
     "headless.csv": TABLE.removeprefix("word,pos\n"),
     "twice.csv": TABLE + TABLE.replace("noun", "Noun ") + "untagged,\n",
+    "typed.csv": TABLE.replace("null,noun", "null,Noun.").replace("NA,noun", "NA,ｎｏｕｎ"),
     "words.csv.gz": gzip.compress(TABLE.encode()),
     "words.csv.bz2": bz2.compress(TABLE.encode()),
     "words.csv.xz": lzma.compress(TABLE.encode()),
@@ -97,7 +98,7 @@ def test_a_treebank_folder_gives_the_attested_tags(written):
 
 
 def test_kaikki_pools_the_lines_of_a_word_in_one_language(written):
-    rows = [("on", "prep", "en"), ("on", "adv", "en"), ("null", "noun", "en"), ("on", "verb", "fi")]
+    rows = [("on", "prep", "en"), ("on", "adv", "EN"), ("null", "noun", "en"), ("on", "verb", "fi")]
     records = [dict(zip(["word", "pos", "lang_code"], row, strict=True)) for row in rows]
     records.insert(0, {"title": "On", "redirect": "on", "pos": "hard-redirect"})
     path = written("raw.json", "\n".join(map(json.dumps, records)))
