@@ -39,7 +39,7 @@ class Task:
 
     def network(self, learning_rate: float = 0.001) -> Network:
         settings = replace(self.settings, learning_rate=learning_rate)
-        return Network(len(self.vocabulary), settings).initialise()
+        return Network(len(self.vocabulary), settings).initialise(self.vocabulary.counts)
 
     def batches(self, part: str = "training", count: int | None = None) -> list[Batch]:
         batches = Batches(getattr(self.splits, part), self.vocabulary, self.settings)

@@ -57,11 +57,13 @@ class Network(nn.Module):
         self.projection = nn.Parameter(torch.empty(vocab_size, settings.width))
 
     @torch.no_grad()
-    def initialise(self) -> "Network":
+    def initialise(self, counts: np.ndarray) -> "Network":
         """Draw the starting weights from the seed, whatever torch's global random state.
 
         The paper leaves them unstated. Positions start as sinusoids and keys as queries, so that
-        attention begins by favouring nearby words: it learns sooner than from random positions.
+        attention begins by favouring nearby words. Each row of the projection is shifted by its
+        word's log count, which favours frequent words, since o is mostly positive. Both help the
+        network to learn sooner.
         """
         generator = torch.Generator().manual_seed(self.settings.seed)
         self.embeddings.normal_(0, _EMBEDDING_SCALE, generator=generator)
@@ -70,6 +72,9 @@ class Network(nn.Module):
         for weight in [*linear, self.projection]:
             bound = 1 / math.sqrt(weight.shape[1])
             weight.uniform_(-bound, bound, generator=generator)
+        counts = np.maximum(counts, 1)
+        prior = np.log(counts) - np.average(np.log(counts), weights=counts)
+        self.projection.add_(torch.from_numpy(prior).float()[:, None] * 8 / self.settings.width)
         self.key.load_state_dict(self.query.state_dict(), strict=False)
         if self.settings.kind == "pos":
             d = self.settings.dim

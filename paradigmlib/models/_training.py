@@ -35,7 +35,7 @@ def train_attention(
 ) -> AttentionModel:
     where = choose_device(device)
     dtype = choose_precision(precision, where)
-    network = Network(len(vocabulary), settings).initialise().to(where)
+    network = Network(len(vocabulary), settings).initialise(vocabulary.counts).to(where)
     model = AttentionModel(vocabulary, corpus.preprocessing, network)
     step: Step = (
         ExactStep(network, dtype)

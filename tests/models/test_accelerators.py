@@ -39,7 +39,7 @@ def test_training_matches_the_cpu(grammar_corpus, tmp_path, device, precision, l
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16])
 def test_a_step_never_waits_for_the_gpu(grammar_corpus, loss, dtype):
     vocabulary, settings = Vocabulary.from_corpus(grammar_corpus, 100), Settings("pos")
-    network = Network(len(vocabulary), settings).initialise().cuda()
+    network = Network(len(vocabulary), settings).initialise(vocabulary.counts).cuda()
     batches = Batches(grammar_corpus, vocabulary, settings)
     exact = loss == "exact"
     step = ExactStep(network, dtype) if exact else SampledStep(network, dtype, vocabulary.counts)

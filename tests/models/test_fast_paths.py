@@ -48,7 +48,7 @@ def test_steps_equal_plain_training(grammar_corpus, loss):
     """With every word a candidate and dense updates, the sampled loss is the exact one too."""
     vocabulary = Vocabulary.from_corpus(grammar_corpus, 100)
     settings = Settings("pos", dim=8, width=16)
-    network = Network(len(vocabulary), settings).initialise()
+    network = Network(len(vocabulary), settings).initialise(vocabulary.counts)
     plain = copy.deepcopy(network)
     adamw = torch.optim.AdamW(plain.parameters(), lr=0.001, weight_decay=0.01)
     step = (
