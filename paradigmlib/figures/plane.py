@@ -93,11 +93,14 @@ def plot_plane(
     return figure
 
 
-def label_offsets(points: np.ndarray, lines: list[np.ndarray], unit: np.ndarray) -> np.ndarray:
+def label_offsets(
+    points: np.ndarray, lines: list[np.ndarray], unit: np.ndarray, *, tether: float = 0
+) -> np.ndarray:
     """For each point, the way to a spot where its label is clear of marks, lines and labels.
 
     `lines` are paths, each an array of corners. `unit` is the width and height of a label,
-    in the units of the points.
+    in the units of the points. A larger `tether` keeps labels from straying towards other points,
+    which matters in a small picture.
     """
     along = [np.linspace(a, b, 40) for line in lines for a, b in pairwise(line)]
     taken = np.vstack([points, *along]) / unit
@@ -112,5 +115,5 @@ def label_offsets(points: np.ndarray, lines: list[np.ndarray], unit: np.ndarray)
         room = np.minimum(from_marks, 0.6 * from_labels).clip(max=0.65)
         nearest = np.linalg.norm(spots[:, None] - points / unit, axis=2).min(axis=1)
         astray = np.linalg.norm(options, axis=1) - nearest  # nearer to another point than its own
-        labels = np.vstack([labels, spots[np.argmax(room - 3 * astray)]])
+        labels = np.vstack([labels, spots[np.argmax(room - tether * astray)]])
     return labels * unit - points

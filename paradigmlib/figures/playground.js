@@ -86,7 +86,7 @@
       line("pp-named-hull", plane.namedHull),
       tangent,
       ...plane.named.flatMap(({ name, point, spot }) => [
-        line("pp-leader", [point, spot.map((value, i) => (value + point[i]) / 2)]),
+        line("pp-leader", [point, spot.map((value, i) => 0.62 * value + 0.38 * point[i])]),
         svg("circle", { cx: x(point[0]), cy: y(point[1]), r: 2.8 }),
         text(x(spot[0]), y(spot[1]) + 3, "middle", ...subscripted(name, true)),
       ]),

@@ -14,7 +14,7 @@ from scipy import sparse
 from paradigmlib.partitions import _limits
 from paradigmlib.partitions._rows import Block, collect
 
-_CHUNK = 1_000_000  # numbers held at once by `_contract`, unless its result is far larger
+_CHUNK = 4_000_000  # numbers held at once by `_contract`, unless its result is far larger
 _SORT_COST = 60  # a sequence written out and sorted costs about this many multiplications
 
 
