@@ -33,11 +33,13 @@ for (const root of document.querySelectorAll(".paradigm-explorer:not(.is-live)")
         item.style.setProperty("--share", `${percent}%`);
         return item;
       });
-      const own = rank ? `${rank <= size ? "in" : "out"} (rank ${number(rank)})` : "unknown";
+      const own = rank
+        ? `${rank <= size ? "Has" : "Misses"} the hidden word (rank ${number(rank)})`
+        : "Does not know the hidden word";
       panel.querySelector("ol").replaceChildren(...items);
       part("size", panel).textContent = `${number(size)} word${size === 1 ? "" : "s"}`;
-      part("own", panel).textContent = `Hidden word: ${own}`;
-      part("last", panel).textContent = last[level] && `Last in: ${last[level]}`;
+      part("own", panel).textContent = own;
+      part("last", panel).textContent = last[level] && `Ends with: ${last[level]}`;
     });
   };
 

@@ -104,13 +104,15 @@ def _panel(name: str, colour: str, slot: dict[str, Any]) -> str:
         f"<span>{escape(word)}</span><span>{percent}%</span></li>"
         for i, (word, percent) in enumerate(slot["best"])
     )
-    own = f"{'in' if rank <= size else 'out'} (rank {rank:,})" if rank else "unknown"
+    own = "Does not know the hidden word"
+    if rank:
+        own = f"{'Has' if rank <= size else 'Misses'} the hidden word (rank {rank:,})"
     return (
         f'<div class="pe-model" style="--colour:{colour}">'
         f'<p class="pe-head" aria-live="polite" aria-atomic="true"><b>{escape(name)}</b> '
         f'<span class="pe-size">{size:,} word{"" if size == 1 else "s"}</span></p>'
-        f'<ol>{items}</ol><p class="pe-own">Hidden word: {own}</p>'
-        f'<p class="pe-last">{f"Last in: {escape(last)}" if last else ""}</p></div>'
+        f'<ol>{items}</ol><p class="pe-own">{own}</p>'
+        f'<p class="pe-last">{f"Ends with: {escape(last)}" if last else ""}</p></div>'
     )
 
 

@@ -30,7 +30,7 @@ def plot_paradigms(table: pd.DataFrame) -> Figure:
         axes.plot(np.where(cutoff > 0, cutoff, np.nan).repeat(2), edges, "--", c="#444444", lw=1)
         axes.set_yticks(rows, words["word"], parse_math=False)
         axes.set(xscale="log", ylim=(len(table) - 0.5, -0.5))
-        axes.xaxis.set_major_locator(LogLocator(numticks=3 if len(names) > 2 else 6))
+        axes.xaxis.set_major_locator(LogLocator(numticks=3 if len(names) > 1 else 4))
         axes.xaxis.set_minor_locator(NullLocator())
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%"))
         axes.tick_params(axis="y", length=0)
