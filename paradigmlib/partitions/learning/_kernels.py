@@ -7,7 +7,8 @@ from numba import njit
 
 from paradigmlib.partitions.learning._text import Floats, Ints
 
-N_LOG_N = np.arange(1 << 17) * np.log(np.maximum(np.arange(1 << 17), 1))
+_COUNTS = np.arange(1 << 17, dtype=np.float64)
+N_LOG_N: Floats = _COUNTS * np.log(_COUNTS.clip(min=1))
 
 
 class Evidence(NamedTuple):

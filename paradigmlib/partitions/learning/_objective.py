@@ -9,6 +9,8 @@ The first term is exact. The second stands in for I_L(P; P*) by taking the three
 tokens, so it decides for rare words and hardly touches frequent ones.
 """
 
+import copy
+
 import numpy as np
 from scipy.special import gammaln, xlogy
 
@@ -85,9 +87,8 @@ class Assignment:
 
     def copy(self) -> "Assignment":
         """A twin on which to try moves."""
-        twin = object.__new__(Assignment)
-        twin.text, twin.evidence, twin.capacity = self.text, self.evidence, self.capacity
-        twin.tallies = Tallies(*(array.copy() for array in self.tallies))
+        twin = copy.copy(self)
+        twin.tallies = copy.deepcopy(self.tallies)
         return twin
 
     def members(self, category: int) -> Ints:

@@ -15,7 +15,7 @@ _SETTLING = (2.0, 0.0)
 _FINISHING = (3.0, 2.0, 2.0, 1.0, 1.0, 0.0, 0.0)
 _SURPLUS = 1.5
 _CYCLES = 2
-# A split is tried at least twice, and more often where that is cheap.
+# A split is tried at least twice, and more often where the category or the vocabulary is small.
 _WORDS_TRIED, _MOST_TRIES = 1000, 12
 _PATIENCE = 3
 
@@ -89,7 +89,8 @@ class Search:
         """The best split that a few random starts find: its gain, and the words that leave."""
         words, sides = self.state.members(category), [category, self._unused()]
         best = (-math.inf, category, words[1:])
-        for _ in range(int(np.clip(_WORDS_TRIED // len(words), 2, _MOST_TRIES))):
+        most = max(_MOST_TRIES, _WORDS_TRIED // len(self.state.labels))
+        for _ in range(int(np.clip(_WORDS_TRIED // len(words), 2, most))):
             trial = self.state.copy()
             leaving = self._random.permutation(words)[: len(words) // 2]
             gain = trial.move(leaving, sides[1:])
