@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +14,10 @@ _PATIENCE = 8.0  # seconds; the hub's own timeout and retries can add up to minu
 def open_pretrained(name: str) -> tuple[Any, Any]:
     """The network and tokeniser in a folder, in the hub's cache or on the hub, in that order."""
     try:
-        import transformers
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "IProgress not found")  # for bars that we turn off
+            import tqdm.auto  # noqa: F401
+            import transformers
     except ImportError as error:
         raise ImportError(
             "Pretrained models need the package transformers: pip install transformers"
@@ -47,11 +51,11 @@ def is_masked(config: Any) -> bool:
 def _open(name: str, **where: bool) -> tuple[Any, Any]:
     import transformers
 
-    options = {**where, "trust_remote_code": False}
+    options: dict[str, Any] = {**where, "trust_remote_code": False}
     if Path(name).is_dir() and not (Path(name) / "config.json").is_file():
         raise OSError(f"The folder {name} has no config.json, so it holds no Hugging Face model.")
     masked = is_masked(transformers.AutoConfig.from_pretrained(name, **options))
-    kind = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
+    kind: Any = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
     network, loading = kind.from_pretrained(
         name, use_safetensors=True, output_loading_info=True, **options
     )
