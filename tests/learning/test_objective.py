@@ -98,4 +98,4 @@ def test_the_gauge_sees_topic_and_is_not_fooled_by_chance(planted):
 
     noise = text.shuffled(random)
     corrected, _ = Gauge(noise, None, random)(np.arange(len(text.words)) % 17)
-    assert abs(corrected) < 0.05  # the plug-in estimate is about half a nat
+    assert abs(corrected) < 0.05
