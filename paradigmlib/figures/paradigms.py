@@ -18,7 +18,7 @@ def plot_paradigms(table: pd.DataFrame) -> Figure:
     marks the cut-off, and the title gives the size of the whole paradigm.
     """
     names = list(table.columns.unique(0))
-    size = (min(9.0, 1.2 + 2.2 * len(names)), 1.3 + 0.24 * len(table))
+    size = (min(9.0, 2.0 + 2.4 * len(names)), 1.3 + 0.24 * len(table))
     figure, panels = plt.subplots(1, len(names), figsize=size, sharex=True, squeeze=False)
     for i, (name, axes) in enumerate(zip(names, panels[0], strict=True)):
         words = pd.DataFrame(table[name]).dropna(subset="word")
@@ -34,6 +34,7 @@ def plot_paradigms(table: pd.DataFrame) -> Figure:
         axes.xaxis.set_minor_locator(NullLocator())
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%"))
         axes.tick_params(axis="y", length=0)
+        axes.tick_params(axis="x", labelsize="small")
         axes.grid(axis="y")
         count = table.attrs["set_size"][name]
         title = f"{name}\n{count:,} word{'' if count == 1 else 's'}"

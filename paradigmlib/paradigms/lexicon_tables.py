@@ -10,7 +10,18 @@ from itertools import chain, islice
 from paradigmlib.corpus._tables import SAMPLE_ROWS, Row
 
 _WORD_NAMES = ("word", "words", "form", "wordform", "token", "term", "headword", "entry", "lemma")
-_TAG_NAMES = ("pos", "upos", "partofspeech", "partsofspeech", "postag", "tag", "tags", "wordclass")
+_TAG_NAMES = (
+    "pos",
+    "upos",
+    "partofspeech",
+    "partsofspeech",
+    "postag",
+    "tag",
+    "tags",
+    "wordclass",
+    "category",
+    "class",
+)
 _TAG_SEPARATOR = re.compile(r"\s*[|,;\n]\s*")
 
 
