@@ -32,6 +32,7 @@ sphinx:
       - sphinx.ext.napoleon
     language: en
     myst_heading_anchors: 3
+    napoleon_use_ivar: true  # or a documented attribute is described twice
     nb_merge_streams: true
     nb_render_markdown_format: myst
     html_theme_options:

@@ -32,6 +32,11 @@ def clean(notebook: NotebookNode) -> None:
         cell.outputs = [out for out in _join_streams(cell.outputs) if _tidy(out, count, tables)]
 
 
+def without_colour(text: str) -> str:
+    """Remove a terminal's colour codes."""
+    return re.sub(r"\x1b\[[0-9;]*m", "", text)
+
+
 def _join_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
     """Where the kernel cuts printed text into outputs depends on timing."""
     joined: list[NotebookNode] = []

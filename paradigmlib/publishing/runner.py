@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import sys
 import time
 from collections.abc import Mapping, Sequence
@@ -18,7 +17,7 @@ from nbclient.exceptions import DeadKernelError
 from paradigmlib.publishing import notebook as nb
 from paradigmlib.publishing import parameters, stored
 from paradigmlib.publishing.book import Book, BookError
-from paradigmlib.publishing.cleaning import clean
+from paradigmlib.publishing.cleaning import clean, without_colour
 
 
 @dataclass
@@ -121,7 +120,7 @@ def _execute(source: Path, target: Path, values: dict[str, Any]) -> Outcome:
             stderr_file=sys.stderr,
         )
     except papermill.PapermillExecutionError as error:
-        outcome.error = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback))
+        outcome.error = without_colour("\n".join(error.traceback))
     except DeadKernelError:
         outcome.error = "The kernel died, most often for want of memory. Try a smaller profile."
     outcome.seconds = time.monotonic() - began

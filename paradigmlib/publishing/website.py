@@ -1,7 +1,6 @@
 """Build the site with Jupyter Book, strictly, from notebooks that have their outputs."""
 
 import ast
-import os
 import re
 import shutil
 import subprocess
@@ -15,6 +14,7 @@ from nbformat.v4 import new_code_cell
 
 from paradigmlib.publishing import notebook as nb
 from paradigmlib.publishing.book import Book, BookError, chapter_number
+from paradigmlib.publishing.cleaning import without_colour
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
@@ -44,11 +44,11 @@ def build(book: Book, executed: Iterable[Path] = ()) -> Path:
             [sys.executable, "-X", "utf8", "-c", _JUPYTER_BOOK, "build", scratch, *options],
             capture_output=True,
             encoding="utf-8",
-            env=os.environ | {"NO_COLOR": "1"},
         )
         if done.returncode:
             # Sphinx's warnings come first; the traceback after them only says that there were some.
-            warnings, _, traceback = done.stderr.replace(scratch, ".").partition("Traceback")
+            log = without_colour(done.stderr).replace(scratch, ".")
+            warnings, _, traceback = log.partition("Traceback")
             raise BookError(f"The site did not build:\n{warnings.strip() or traceback}")
         built = source / "_build" / "html"
         if missing := [page for page in book.pages() if not (built / f"{page}.html").is_file()]:
