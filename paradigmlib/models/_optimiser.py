@@ -24,8 +24,9 @@ class RowAdamW:
             for name, value in self._parameters.items()
         }
         dense = {name: value for name, value in self._parameters.items() if name not in by_row}
+        groups: list[dict[str, list[Tensor]]] = [{"params": [*dense.values()]}, {"params": []}]
         self._adamw = torch.optim.AdamW(
-            [{"params": list(dense.values())}, {"params": []}],
+            groups,
             lr=learning_rate,
             betas=(0.9, 0.999),
             weight_decay=0.01,

@@ -30,7 +30,7 @@ def read(table: pd.DataFrame) -> tuple[str, str]:
 
     sentences = [_OPENINGS[verdict]]
     for name, subject in (("order", "word order"), ("topic", "topic")):
-        value, low, high = table.loc[name, ["excess", "low", "high"]]
+        value, low, high = table[["excess", "low", "high"]].loc[[name]].to_numpy(float)[0]
         digits = min(6, max(2, math.ceil(-math.log10(max(high - value, 1e-6))) + 1))
         amount = f"{value:z.{digits}f} nats, 95% interval {low:z.{digits}f} to {high:z.{digits}f}"
         if strong[name]:
