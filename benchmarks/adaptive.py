@@ -17,13 +17,13 @@ SHAPES = [
     ((0.02, 0.1), 4.0),
     ((0.01, 0.05, 0.2), 2.0),
 ]
-RATES = (0.001, 0.003)
+RATES = (0.001, 0.002, 0.004)
 
 
 def run(small: bool) -> list[Result]:
     task = Task.of(small)
-    trial, race = (0.1, 0.4) if small else (6.0, 40.0)
-    development, test = task.batches("development"), task.batches("test")
+    trial, race = (0.1, 0.4) if small else (5.0, 40.0)
+    development, test = task.batches("development", 3), task.batches("test", 6)
 
     def adaptive(shape: tuple[tuple[float, ...], float], rate: float) -> Step:
         cutoffs = [round(share * len(task.vocabulary)) for share in shape[0]]
@@ -41,7 +41,10 @@ def run(small: bool) -> list[Result]:
     # Both sides are tuned on the development sentences, with the same time for each trial.
     by_shape = {shape: tried(adaptive(shape, RATES[0])) for shape in SHAPES}
     shape = min(by_shape, key=by_shape.__getitem__)
-    their_rate = RATES[tried(adaptive(shape, RATES[1])) < by_shape[shape]]
+    by_rate = {rate: tried(adaptive(shape, rate)) for rate in RATES[1:]} | {
+        RATES[0]: by_shape[shape]
+    }
+    their_rate = min(by_rate, key=by_rate.__getitem__)
     our_rate = min(RATES, key=lambda rate: tried(sampled(rate)))
 
     step = adaptive(shape, their_rate)

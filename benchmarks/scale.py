@@ -22,7 +22,7 @@ def run(small: bool) -> list[Result]:
     task = Task.of(small)
     lexicons = {"lenient": book_lexicons("real")["lenient"]}
     results, runs = [], []
-    for share in (0.01, 0.02) if small else (0.02, 0.085, 0.25, 1.0):
+    for share in (0.01, 0.02) if small else (0.02, 0.085, 0.2, 1.0):
         with tempfile.TemporaryDirectory() as folder:
             memory, run = peak_memory(prepare_and_train, small, share, Path(folder))
             model = load_model(Path(folder) / "model", device="cpu")

@@ -16,6 +16,7 @@ from paradigmlib.models._frequency import FrequencyModel
 from paradigmlib.models._settings import Settings
 
 KINDS = ("pos", "nopos", "w2v")
+_SAMPLED_ABOVE = 2048  # words; with fewer, sampling saves little
 
 # The modules that decide a trained model's weights, for the cache key.
 _TRAINING_CODE = [
@@ -65,7 +66,7 @@ def train(
         (the whole sentence; 5 for "w2v").
     loss
         "exact" is the paper's softmax over the whole vocabulary. "sampled" compares each word
-        with about a thousand others, and is far quicker. "auto" samples if the vocabulary has
+        with under a thousand others, and is far quicker. "auto" samples if the vocabulary has
         over 2,048 words, except under `torchrun`. A trained model always scores exactly.
     device, precision
         "cpu", "cuda" or "mps"; "float32", "bfloat16" or "float16". By default, the fastest.
@@ -112,7 +113,7 @@ def train(
 
     alone = processes()[1] == 1
     if loss == "auto":
-        loss = "sampled" if alone and len(vocabulary) > 2 * Settings.negatives else "exact"
+        loss = "sampled" if alone and len(vocabulary) > _SAMPLED_ABOVE else "exact"
     if loss == "sampled" and not alone:
         raise ValueError("Training in several processes needs loss='exact'.")
     dim = int(dim or Settings.dim)

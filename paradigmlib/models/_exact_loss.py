@@ -24,25 +24,29 @@ class ExactLoss:
         self.weights = torch.empty_like(projection, dtype=dtype, requires_grad=False)
         self.gradient = torch.empty_like(projection, requires_grad=False)
 
-    def __call__(self, o: Tensor, projection: Tensor, targets: Tensor) -> Tensor:
-        """Call `backward` and use the gradients before calling this again."""
-        return _WithGradients.apply(o, projection, targets, self)
+    def __call__(self, o: Tensor, projection: Tensor, targets: Tensor, weight: float = 1) -> Tensor:
+        """The summed loss times `weight`. Use its gradients before calling this again."""
+        if o.is_cpu and self.weights.dtype != torch.float16:
+            # Weighting the narrow side spares a pass over the gradient; float16 would underflow.
+            return _WithGradients.apply(o, projection, targets, weight, self)
+        return weight * _WithGradients.apply(o, projection, targets, 1, self)
 
     def _loss_and_gradients(
-        self, o: Tensor, projection: Tensor, targets: Tensor
+        self, o: Tensor, projection: Tensor, targets: Tensor, weight: float
     ) -> tuple[Tensor, Tensor, Tensor]:
         self.weights.copy_(projection)
         o = o.to(self.weights.dtype)
         parts = [
-            self._normaliser(rows, first=index == 0)
+            self._normaliser(rows, weight, first=index == 0)
             for index, rows in enumerate(o.chunk(-(-len(o) // self.rows)))
         ]
         log_z, expected = (torch.cat(column) for column in zip(*parts, strict=True))
         o, attested = o.float(), self.weights[targets].float()
-        self.gradient.index_add_(0, targets, o, alpha=-1)
-        return (log_z - (o * attested).sum(1)).sum(), expected - attested, self.gradient.detach()
+        self.gradient.index_add_(0, targets, o, alpha=-weight)
+        loss = (log_z - (o * attested).sum(1)).sum()
+        return weight * loss, expected - weight * attested, self.gradient.detach()
 
-    def _normaliser(self, o: Tensor, first: bool) -> tuple[Tensor, Tensor]:
+    def _normaliser(self, o: Tensor, weight: float, first: bool) -> tuple[Tensor, Tensor]:
         """Each row's log Z and its gradient for o; the one for the projection is accumulated."""
         tiles, peaks, sums = [], [], []
         weight_tiles = self.weights.split(self.tile)
@@ -55,7 +59,7 @@ class ExactLoss:
         peak = torch.stack(peaks).float()  # (tiles, rows, 1)
         log_z = (peak + torch.stack(sums).float().log()).logsumexp(dim=0)
         # A tile times its share is a tile of probabilities. Scaling the narrow side is cheaper.
-        shares = (peak - log_z).exp()
+        shares = weight * (peak - log_z).exp()
         expected = torch.zeros_like(o, dtype=torch.float32)
         gradients = self.gradient.split(self.tile)
         for tile, share, weights, gradient in zip(
@@ -69,14 +73,17 @@ class ExactLoss:
 class _WithGradients(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, o: Tensor, projection: Tensor, targets: Tensor, work: ExactLoss
+        ctx: Any, o: Tensor, projection: Tensor, targets: Tensor, weight: float, work: ExactLoss
     ) -> Tensor:
         with torch.autocast(o.device.type, enabled=False):
-            loss, *ctx.gradients = work._loss_and_gradients(o, projection, targets)
+            loss, *ctx.gradients = work._loss_and_gradients(o, projection, targets, weight)
         return loss
 
     @staticmethod
-    def backward(ctx: Any, scale: Tensor) -> tuple[Tensor, Tensor, None, None]:
+    def backward(ctx: Any, scale: Tensor) -> tuple[Tensor, Tensor, None, None, None]:
         for_o, for_projection = ctx.gradients
         del ctx.gradients  # so that autograd adopts the buffer and does not copy it
-        return for_o.mul_(scale), for_projection.mul_(scale), None, None
+        if not scale.is_cpu or scale != 1:
+            for_o.mul_(scale)
+            for_projection.mul_(scale)
+        return for_o, for_projection, None, None, None

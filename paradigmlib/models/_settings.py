@@ -19,4 +19,4 @@ class Settings:
     batch_size: int = 50
     learning_rate: float = 0.001
     loss: str = "sampled"
-    negatives: int = 1024
+    negatives: int = 512

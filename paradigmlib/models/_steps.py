@@ -4,10 +4,12 @@ Everything whose size depends on the data is worked out on the host with numpy, 
 never has to wait for a GPU.
 """
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, distributed, nn
-from torch.nn.functional import cross_entropy, embedding, linear, pad
+from torch.nn.functional import cross_entropy, linear, pad
 
 from paradigmlib.models._batches import Batch
 from paradigmlib.models._devices import send
@@ -84,7 +86,7 @@ class ExactStep(Step):
 
     def __init__(self, network: Network, dtype: torch.dtype) -> None:
         super().__init__(network, dtype, by_row=())
-        self.objective: nn.Module = _SummedLoss(network, dtype)
+        self.objective: nn.Module = _WeightedLoss(network, dtype)
         if processes()[1] > 1:
             self.objective = nn.parallel.DistributedDataParallel(self.objective)
 
@@ -94,14 +96,28 @@ class ExactStep(Step):
         weight = size / len(batch.words) if rank < len(batch.lengths) else 0.0
         mine = np.arange(len(batch.lengths)) % size == rank % len(batch.lengths)
         words = send(batch.words[np.repeat(mine, batch.lengths)], self.device)
-        return weight * self.objective(words, Layout.of(batch.lengths[mine], self.device))
+        return self.objective(words, Layout.of(batch.lengths[mine], self.device), weight)
 
 
-class _SummedLoss(nn.Module):
+class _WeightedLoss(nn.Module):
     def __init__(self, network: Network, dtype: torch.dtype) -> None:
         super().__init__()
         self.network, self.exact = network, ExactLoss(network.projection, dtype)
+        self.gradient = torch.empty_like(network.embeddings, requires_grad=False)
 
-    def forward(self, words: Tensor, layout: Layout) -> Tensor:
-        o = self.network(embedding(words, self.network.embeddings), layout)
-        return self.exact(o, self.network.projection, words)
+    def forward(self, words: Tensor, layout: Layout, weight: float) -> Tensor:
+        o = self.network(_Lookup.apply(self.network.embeddings, words, self.gradient), layout)
+        return self.exact(o, self.network.projection, words, weight)
+
+
+class _Lookup(torch.autograd.Function):
+    """`table[words]`, with its dense gradient written into memory that is kept between steps."""
+
+    @staticmethod
+    def forward(ctx: Any, table: Tensor, words: Tensor, gradient: Tensor) -> Tensor:
+        ctx.words, ctx.gradient = words, gradient
+        return table.index_select(0, words)
+
+    @staticmethod
+    def backward(ctx: Any, rows: Tensor) -> tuple[Tensor, None, None]:
+        return ctx.gradient.zero_().index_add_(0, ctx.words, rows).detach(), None, None

@@ -25,12 +25,12 @@ def test_tiled_loss_equals_cross_entropy(tokens, words, dtype, tolerance):
     torch.manual_seed(0)
     o, projection = (torch.randn(n, 9, requires_grad=True) for n in (tokens, words))
     targets = torch.randint(words, (tokens,))
-    plain = cross_entropy(o @ projection.T, targets, reduction="sum")
+    plain = 0.5 * cross_entropy(o @ projection.T, targets, reduction="sum")
     expected = [plain, *torch.autograd.grad(3 * plain, [o, projection])]
     exact = ExactLoss(projection, dtype)
     exact.rows, exact.tile = 20, 16
     for _ in range(2):  # the second call reuses the first one's memory
-        loss = exact(o, projection, targets)
+        loss = exact(o, projection, targets, 0.5)
         found = [loss, *torch.autograd.grad(3 * loss, [o, projection])]
         for ours, theirs in zip(found, expected, strict=True):
             assert (ours - theirs).norm() <= tolerance * (theirs.norm() + 1)
