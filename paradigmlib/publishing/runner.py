@@ -40,7 +40,7 @@ class _ThisInterpreter(AsyncKernelManager):
         return KernelSpec(
             argv=[
                 *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
-                "--IPKernelApp.log_level=ERROR",
+                "--IPKernelApp.log_level=CRITICAL",  # it logs its own shutdown as an error
             ],
             language="python",
             env={
