@@ -30,6 +30,9 @@ sphinx:
       - sphinx-mathjax-offline
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
+    autodoc_typehints: none
+    autodoc_class_signature: separated
+    autodoc_default_options: {exclude-members: "__init__, __new__"}
     language: en
     myst_heading_anchors: 3
     napoleon_use_ivar: true  # or a documented attribute is described twice

@@ -17,7 +17,7 @@ _CALL = re.compile(r"^_set_up\(.*\)\Z", re.MULTILINE | re.DOTALL)
 def set_repository(book: Book, url: str, branch: str = "main") -> bool:
     """Point the book at a git repository. Return whether Colab can open chapters from it."""
     book.require_checkout("Setting the repository")
-    url = _normalise(url)
+    url = _normalise(url).replace("file:///", "file://localhost/")  # older pips need a host
     config = book.root / "_config.yml"
     kept, marker, _ = config.read_text(encoding="utf-8").partition(_MARKER)
     if not marker:
