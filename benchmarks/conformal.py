@@ -12,6 +12,7 @@ import pandas as pd
 from crepes import ConformalClassifier
 from crepes.extras import hinge
 from mapie.classification import SplitConformalClassifier
+from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from benchmarks.harness import Result, best_time
@@ -113,4 +114,8 @@ def _log_probs(
     """The attested columns and the rows of the first n slots whose word is known."""
     slots = choose_slots(model, corpus, None, 0).head(n)
     blocks = models.stream(model, corpus, slots[["sentence", "position"]].to_numpy())
-    return slots["column"].to_numpy(), np.concatenate([block.log_probs for block in blocks])
+    # Normalised again in float64, since MAPIE refuses rows that miss 1 by float32's rounding.
+    rows = [
+        log_softmax(block.log_probs.astype(float), axis=1).astype(np.float32) for block in blocks
+    ]
+    return slots["column"].to_numpy(), np.concatenate(rows)
