@@ -1,12 +1,14 @@
-"""Choosing a device and a precision, and moving arrays there."""
+"""Choosing a device and a precision, and putting arrays there."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
 import torch
 
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16, "float16": torch.float16}
+_CACHE_LINE = 64
 
 
 def choose_device(name: str | None = None) -> torch.device:
@@ -48,6 +50,16 @@ def send(array: np.ndarray, device: torch.device) -> torch.Tensor:
     if device.type == "cuda":
         return tensor.pin_memory().to(device, non_blocking=True)
     return tensor.to(device)
+
+
+def large_buffer(shape: Sequence[int], dtype: torch.dtype, device: torch.device) -> torch.Tensor:
+    """`torch.empty`, but on a CPU from numpy, which unlike torch asks Linux for huge pages."""
+    if device.type != "cpu":
+        return torch.empty(*shape, dtype=dtype, device=device)
+    size = math.prod(shape) * dtype.itemsize
+    memory = torch.from_numpy(np.empty(size + _CACHE_LINE, np.uint8))
+    start = -memory.data_ptr() % _CACHE_LINE
+    return memory[start : start + size].view(dtype).view(*shape)
 
 
 @contextmanager

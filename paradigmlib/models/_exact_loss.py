@@ -8,66 +8,93 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
+
+from paradigmlib.models._devices import large_buffer
 
 _HELD_CELLS = 2**27  # the most scores held at once: 256 MB in half precision
 _TILE_WORDS = {"cpu": 2048, "gpu": 32_768}
+_ROUND = 16  # rows come in few numbers, so that compiled kernels are reused
+_SAFE_LOG_Z = 50  # float32 and bfloat16 hold the exponentials of -87 to 88
 
 
 class ExactLoss:
     """The summed loss. It keeps its working memory, as allocating it anew would cost a fifth."""
 
     def __init__(self, projection: Tensor, dtype: torch.dtype) -> None:
-        words = len(projection)
-        self.rows = max(1, min(_HELD_CELLS // words, 8192))
-        self.tile = _TILE_WORDS["cpu" if projection.device.type == "cpu" else "gpu"]
-        self.scores = projection.new_empty(self.rows * words, dtype=dtype)
-        self.weights = torch.empty_like(projection, dtype=dtype, requires_grad=False)
-        self.gradient = torch.empty_like(projection, requires_grad=False)
+        words, device = len(projection), projection.device
+        self.rows = max(1, min(_HELD_CELLS // words, 8192) // _ROUND) * _ROUND
+        self.tile = _TILE_WORDS["cpu" if projection.is_cpu else "gpu"]
+        self.scores = large_buffer((self.rows * words,), dtype, device)
+        self.gradient = large_buffer(projection.shape, projection.dtype, device)
+        # The short cuts need float32's range, and a look at a value, which would stall a GPU.
+        self.short_cuts = projection.is_cpu and dtype != torch.float16
 
     def __call__(self, o: Tensor, projection: Tensor, targets: Tensor, weight: float = 1) -> Tensor:
         """The summed loss times `weight`. Use its gradients before calling this again."""
-        if o.is_cpu and self.weights.dtype != torch.float16:
-            # Weighting the narrow side spares a pass over the gradient; float16 would underflow.
+        if self.short_cuts:  # weighting the narrow side spares a pass over the gradient
             return _WithGradients.apply(o, projection, targets, weight, self)
         return weight * _WithGradients.apply(o, projection, targets, 1, self)
 
     def _loss_and_gradients(
         self, o: Tensor, projection: Tensor, targets: Tensor, weight: float
     ) -> tuple[Tensor, Tensor, Tensor]:
-        self.weights.copy_(projection)
-        o = o.to(self.weights.dtype)
+        o = o.to(self.scores.dtype)
         parts = [
-            self._normaliser(rows, weight, first=index == 0)
+            self._normaliser(rows, projection, weight, first=index == 0)
             for index, rows in enumerate(o.chunk(-(-len(o) // self.rows)))
         ]
         log_z, expected = (torch.cat(column) for column in zip(*parts, strict=True))
-        o, attested = o.float(), self.weights[targets].float()
+        o, attested = o.float(), projection[targets].to(o.dtype).float()
         self.gradient.index_add_(0, targets, o, alpha=-weight)
         loss = (log_z - (o * attested).sum(1)).sum()
-        return weight * loss, expected - weight * attested, self.gradient.detach()
+        return weight * loss, weight * (expected - attested), self.gradient.detach()
 
-    def _normaliser(self, o: Tensor, weight: float, first: bool) -> tuple[Tensor, Tensor]:
+    def _normaliser(
+        self, o: Tensor, projection: Tensor, weight: float, first: bool
+    ) -> tuple[Tensor, Tensor]:
         """Each row's log Z and its gradient for o; the one for the projection is accumulated."""
-        tiles, peaks, sums = [], [], []
-        weight_tiles = self.weights.split(self.tile)
-        stores = self.scores[: len(o) * len(self.weights)].split(len(o) * self.tile)
-        for weights, store in zip(weight_tiles, stores, strict=True):
-            scores = torch.mm(o, weights.T, out=store.view(len(o), -1))
-            peaks.append(scores.amax(dim=1, keepdim=True))
-            tiles.append(scores.sub_(peaks[-1]).exp_())
-            sums.append(scores.sum(dim=1, keepdim=True))
-        peak = torch.stack(peaks).float()  # (tiles, rows, 1)
-        log_z = (peak + torch.stack(sums).float().log()).logsumexp(dim=0)
+        n = len(o)
+        o = pad(o, (0, 0, 0, -n % _ROUND))  # rows of zeros add nothing to the gradient
+        stores = self.scores[: len(o) * len(projection)].split(len(o) * self.tile)
+        tiles, weights = [store.view(len(o), -1) for store in stores], projection.split(self.tile)
+        log_z, expected, shifts = _exponentiate(o, weights, tiles, shifted=not self.short_cuts)
+        if self.short_cuts and not log_z.abs().max() < _SAFE_LOG_Z:
+            log_z, expected, shifts = _exponentiate(o, weights, tiles, shifted=True)
         # A tile times its share is a tile of probabilities. Scaling the narrow side is cheaper.
-        shares = weight * (peak - log_z).exp()
-        expected = torch.zeros_like(o, dtype=torch.float32)
-        gradients = self.gradient.split(self.tile)
-        for tile, share, weights, gradient in zip(
-            tiles, shares, weight_tiles, gradients, strict=True
+        last = None
+        for tile, shift, gradient in zip(
+            tiles, shifts, self.gradient.split(self.tile), strict=True
         ):
-            expected.addcmul_(tile @ weights, share)
-            (gradient.copy_ if first else gradient.add_)(tile.T @ (o * share.to(o.dtype)))
-        return log_z.squeeze(1), expected
+            if shift is not last:
+                last, scaled = shift, (o * (weight * (shift - log_z).exp())).to(o.dtype)
+            (gradient.copy_ if first else gradient.add_)(tile.T @ scaled)
+        return log_z[:n, 0], expected[:n]
+
+
+def _exponentiate(
+    o: Tensor, weights: tuple[Tensor, ...], tiles: list[Tensor], shifted: bool
+) -> tuple[Tensor, Tensor, list[Tensor]]:
+    """Fill each tile with exp(scores - shift); give log Z, the expected weights and the shifts.
+
+    The shift is a row's highest score so far, or else 0, which is quicker and may overflow.
+    """
+    expected = torch.zeros_like(o, dtype=torch.float32)
+    z = expected.new_zeros(len(o), 1)
+    shift, shifts = torch.full_like(z, -torch.inf if shifted else 0), []
+    for rows, tile in zip(weights, tiles, strict=True):
+        rows = rows.to(o.dtype)
+        torch.mm(o, rows.T, out=tile)
+        if shifted:
+            before, shift = shift, torch.maximum(shift, tile.amax(dim=1, keepdim=True))
+            tile.sub_(shift.to(o.dtype))
+            shrink = (before - shift).exp()
+            z *= shrink
+            expected *= shrink
+        z += tile.exp_().sum(dim=1, keepdim=True)
+        expected += tile @ rows
+        shifts.append(shift)
+    return shift + z.log(), expected / z, shifts
 
 
 class _WithGradients(torch.autograd.Function):

@@ -5,7 +5,13 @@ from collections.abc import Collection
 import torch
 from torch import Tensor, nn
 
+from paradigmlib.models._devices import large_buffer
+
 _MOMENTS = ("exp_avg", "exp_avg_sq")
+
+
+def _zeros_like(value: Tensor) -> Tensor:
+    return large_buffer(value.shape, value.dtype, value.device).zero_()
 
 
 class RowAdamW:
@@ -20,7 +26,7 @@ class RowAdamW:
     ) -> None:
         self._parameters = dict(module.named_parameters())
         self.state = {
-            name: {"step": value.new_zeros(()), **{m: torch.zeros_like(value) for m in _MOMENTS}}
+            name: {"step": value.new_zeros(()), **{m: _zeros_like(value) for m in _MOMENTS}}
             for name, value in self._parameters.items()
         }
         dense = {name: value for name, value in self._parameters.items() if name not in by_row}

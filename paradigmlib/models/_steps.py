@@ -12,7 +12,7 @@ from torch import Tensor, distributed, nn
 from torch.nn.functional import cross_entropy, linear, pad
 
 from paradigmlib.models._batches import Batch
-from paradigmlib.models._devices import send
+from paradigmlib.models._devices import large_buffer, send
 from paradigmlib.models._exact_loss import ExactLoss
 from paradigmlib.models._network import Layout, Network
 from paradigmlib.models._optimiser import RowAdamW
@@ -95,19 +95,24 @@ class ExactStep(Step):
         # A process with no sentence of a short last batch must still join in, with weight 0.
         weight = size / len(batch.words) if rank < len(batch.lengths) else 0.0
         mine = np.arange(len(batch.lengths)) % size == rank % len(batch.lengths)
-        words = send(batch.words[np.repeat(mine, batch.lengths)], self.device)
-        return self.objective(words, Layout.of(batch.lengths[mine], self.device), weight)
+        words = batch.words[np.repeat(mine, batch.lengths)]
+        filler = -len(words) % _ROUND
+        layout = Layout.of(np.append(batch.lengths[mine], filler), self.device)
+        filled = send(np.pad(words, (0, filler)), self.device)
+        return self.objective(filled, layout, len(words), weight)
 
 
 class _WeightedLoss(nn.Module):
     def __init__(self, network: Network, dtype: torch.dtype) -> None:
         super().__init__()
         self.network, self.exact = network, ExactLoss(network.projection, dtype)
-        self.gradient = torch.empty_like(network.embeddings, requires_grad=False)
+        table = network.embeddings
+        self.gradient = large_buffer(table.shape, table.dtype, table.device)
 
-    def forward(self, words: Tensor, layout: Layout, weight: float) -> Tensor:
+    def forward(self, words: Tensor, layout: Layout, n: int, weight: float) -> Tensor:
+        """The loss of the first n words. The rest are a filler sentence."""
         o = self.network(_Lookup.apply(self.network.embeddings, words, self.gradient), layout)
-        return self.exact(o, self.network.projection, words, weight)
+        return self.exact(o[:n], self.network.projection, words[:n], weight)
 
 
 class _Lookup(torch.autograd.Function):

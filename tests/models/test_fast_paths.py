@@ -36,11 +36,23 @@ def test_tiled_loss_equals_cross_entropy(tokens, words, dtype, tolerance):
             assert (ours - theirs).norm() <= tolerance * (theirs.norm() + 1)
 
 
-def test_tiled_loss_survives_huge_scores():
-    o, projection = torch.tensor([[300.0], [-300.0]]), torch.linspace(-1, 1, 40)[:, None]
+@pytest.mark.parametrize("size", [40.0, 80.0, 300.0])
+@pytest.mark.parametrize("offset", [-2, 0, 2])  # all scores far below zero, around it, far above
+def test_tiled_loss_survives_huge_scores(size, offset):
+    o = torch.tensor([[size], [-size], [0.1]], requires_grad=True)
+    projection = (torch.linspace(-1, 1, 40)[:, None] + offset).requires_grad_()
+    targets = torch.tensor([0, 0, 5])
     exact = ExactLoss(projection, torch.float32)
     exact.tile = 16
-    assert exact(o, projection, torch.tensor([0, 0])).item() == pytest.approx(600, rel=1e-5)
+    for rows in ([0], [1], [0, 1, 2]):
+        plain = cross_entropy(o[rows] @ projection.T, targets[rows], reduction="sum")
+        loss = exact(o[rows], projection, targets[rows])
+        torch.testing.assert_close(
+            [loss, *torch.autograd.grad(loss, [o, projection])],
+            [plain, *torch.autograd.grad(plain, [o, projection])],
+            rtol=1e-3,
+            atol=1e-2,
+        )
 
 
 @pytest.mark.parametrize("loss", ["exact", "sampled"])
