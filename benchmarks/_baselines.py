@@ -8,7 +8,6 @@ from torch.nn.functional import cross_entropy, embedding, gelu
 
 from paradigmlib.models._batches import Batch
 from paradigmlib.models._network import Layout, Network
-from paradigmlib.models._optimiser import RowAdamW
 from paradigmlib.models._steps import Step
 
 
@@ -38,18 +37,26 @@ class PlainStep:
 
 class AdaptiveStep(Step):
     """PyTorch's adaptive softmax on our network. It has every other advantage of the sampled
-    step: the same precision, no padding, fused AdamW and row-sparse embeddings."""
+    step: the same precision, no padding, fused AdamW, row-sparse embeddings, and a head that
+    starts by favouring frequent words."""
 
     def __init__(
-        self, network: Network, dtype: torch.dtype, cutoffs: list[int], divisor: float, rate: float
+        self,
+        network: Network,
+        dtype: torch.dtype,
+        counts: np.ndarray,
+        cutoffs: list[int],
+        divisor: float,
     ) -> None:
         words, width = network.projection.shape
         del network.projection
         torch.manual_seed(network.settings.seed)
         self.head = nn.AdaptiveLogSoftmaxWithLoss(width, words, cutoffs, divisor)
+        totals = np.maximum(np.r_[counts[: cutoffs[0]], np.add.reduceat(counts, cutoffs)], 1)
+        prior = np.log(totals) - np.average(np.log(totals), weights=totals)
+        self.head.head.weight.detach().add_(torch.from_numpy(prior).float()[:, None] * 8 / width)
         network.add_module("head", self.head)
-        self.network, self.dtype, self.device = network, dtype, torch.device("cpu")
-        self.optimiser = RowAdamW(network, ["embeddings"], rate, scaled=False)
+        super().__init__(network, dtype, by_row=("embeddings",))
 
     def loss(self, batch: Batch) -> Tensor:
         o = self.slot_vectors(batch)

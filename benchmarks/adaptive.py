@@ -17,7 +17,7 @@ SHAPES = [
     ((0.02, 0.1), 4.0),
     ((0.01, 0.05, 0.2), 2.0),
 ]
-RATES = (0.001, 0.002, 0.004)
+RATES = (0.001, 0.002, 0.004, 0.008)
 
 
 def run(small: bool) -> list[Result]:
@@ -27,9 +27,8 @@ def run(small: bool) -> list[Result]:
 
     def adaptive(shape: tuple[tuple[float, ...], float], rate: float) -> Step:
         cutoffs = [round(share * len(task.vocabulary)) for share in shape[0]]
-        return AdaptiveStep(
-            task.network(), DTYPE, cutoffs, min(shape[1], 2) if small else shape[1], rate
-        )
+        divisor = min(shape[1], 2) if small else shape[1]
+        return AdaptiveStep(task.network(rate), DTYPE, task.vocabulary.counts, cutoffs, divisor)
 
     def sampled(rate: float) -> Step:
         return SampledStep(task.network(rate), DTYPE, task.vocabulary.counts)
@@ -51,9 +50,9 @@ def run(small: bool) -> list[Result]:
     theirs = train_for(step, iter(task.batches(count=10_000)), race)
     goal = held_out_loss(step, test)
     step, batches = sampled(our_rate), iter(task.batches(count=10_000))
-    ours, loss = train_for(step, batches, race / 8), math.inf
+    ours, loss = train_for(step, batches, race / 4), math.inf
     while loss > goal and ours < 2 * race:
-        ours += train_for(step, batches, race / 16)
+        ours += train_for(step, batches, race / 40)
         loss = held_out_loss(step, test)
     detail = (
         f"{goal:.3f} nats in {theirs:.0f} s (cut-offs at {shape[0]} of the vocabulary, "

@@ -1,14 +1,16 @@
 """Information and mutual information: speed against dit, and memory on a million tokens.
 
-dit has no sparse projection, and a dense table of words cubed fits in memory only for a few
-hundred words. So its side projects the observed 3-grams with dictionaries, skipping zero shares,
-and hands dit the table of categories. The detail says how much of the time is dit's own.
+dit alone holds a dense table of words cubed, and projects only hard partitions. A second baseline
+has neither limit: it projects the observed 3-grams with dictionaries, skipping zero shares, and
+hands dit the table of categories.
 """
 
 import math
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +18,25 @@ import pandas as pd
 from benchmarks.harness import Result, best_time, peak_memory
 from paradigmlib import Language, Partition, datasets, information, mutual_information
 
+Outcome = tuple[str, ...]
+Shares = dict[str, list[tuple[Outcome, float]]]  # each word's (tag, topic) pairs, with its shares
+Projection = Callable[[Counter[Outcome], Shares], Any]
+_DENSE_CELLS = 10**9  # 8 GB of float64
+
 
 def run(small: bool) -> list[Result]:
-    return [_against_dit(small), _memory(small)]
+    import dit  # noqa: F401  (seconds to import, which must not be timed)
+
+    treebank = datasets.treebank("english")
+    syntax = Partition.by_tag(treebank)
+    topics = Partition.by_group(treebank, np.arange(len(treebank)) * 3 // len(treebank))
+    text = [word for sentence in treebank for word in sentence]
+    limit = 1 if small else 60
+    return [
+        _race("dit alone", _dit_alone, text, syntax.hard(), topics.hard(), limit, growth=1.15),
+        _race("a plain projection and dit", _plain, text, syntax, topics, limit, growth=12),
+        _memory(small),
+    ]
 
 
 def _ours(tokens: list[str], syntax: Partition, topics: Partition) -> tuple[float, float]:
@@ -26,66 +44,80 @@ def _ours(tokens: list[str], syntax: Partition, topics: Partition) -> tuple[floa
     return information(language, syntax), mutual_information(language, syntax, topics)
 
 
-def _theirs(
-    tokens: list[str], shares: dict[str, list[tuple[tuple[str, str], float]]]
-) -> tuple[tuple[float, float], float]:
-    """The same two numbers, and the seconds spent inside dit."""
+def _dit_alone(trigrams: Counter[Outcome], shares: Shares) -> Any:
     import dit
 
-    joint: dict[tuple[str, ...], float] = defaultdict(float)
-    for (a, b, c), count in Counter(zip(tokens, tokens[1:], tokens[2:], strict=False)).items():
+    words = dit.Distribution(list(trigrams), [n / trigrams.total() for n in trigrams.values()])
+    return dit.modify_outcomes(words, lambda gram: sum((shares[word][0][0] for word in gram), ()))
+
+
+def _plain(trigrams: Counter[Outcome], shares: Shares) -> Any:
+    import dit
+
+    joint: dict[Outcome, float] = defaultdict(float)
+    total = trigrams.total()
+    for (a, b, c), count in trigrams.items():
         for first, p in shares[a]:
             for second, q in shares[b]:
-                start, weight = first + second, p * q * count / (len(tokens) - 2)
+                start, weight = first + second, p * q * count / total
                 for third, r in shares[c]:
                     joint[start + third] += weight * r
+    return dit.Distribution(list(joint), list(joint.values()))
 
-    began = time.perf_counter()
-    table = dit.Distribution(list(joint), list(joint.values()))
+
+def _theirs(tokens: list[str], project: Projection, shares: Shares) -> tuple[float, float]:
+    """The same two numbers from dit, given a way to its table of tags and topics."""
+    import dit
+
+    table = project(Counter(zip(tokens, tokens[1:], tokens[2:], strict=False)), shares)
     tags, topics = [0, 2, 4], [1, 3, 5]
-    pooled: dict[tuple[str, ...], float] = defaultdict(float)
+    pooled: dict[Outcome, float] = defaultdict(float)
     for position in tags:
         for outcome, p in table.marginal([position]).zipped():
             pooled[outcome] += p / 3
     chance = 3 * dit.shannon.entropy(dit.Distribution(dict(pooled)))
-    bits = (
-        chance - dit.shannon.entropy(table, tags),
-        dit.shannon.mutual_information(table, tags, topics),
+    return (
+        math.log(2) * (chance - dit.shannon.entropy(table, tags)),
+        math.log(2) * dit.shannon.mutual_information(table, tags, topics),
     )
-    return (bits[0] * math.log(2), bits[1] * math.log(2)), time.perf_counter() - began
 
 
-def _against_dit(small: bool) -> Result:
-    import dit  # noqa: F401  (seconds to import, which must not be timed)
-
-    treebank = datasets.treebank("english")
-    syntax = Partition.by_tag(treebank)
-    topics = Partition.by_group(treebank, np.arange(len(treebank)) * 3 // len(treebank))
-    shares = defaultdict(list)
-    for name, members in (syntax * topics).groups.items():
+def _race(
+    name: str,
+    project: Projection,
+    text: list[str],
+    syntax: Partition,
+    topics: Partition,
+    limit: float,
+    growth: float,
+) -> Result:
+    """Compare on ever more text, until the baseline nears `limit` seconds or its memory limit."""
+    shares: Shares = defaultdict(list)
+    for category, members in (syntax * topics).groups.items():
         for word, share in members.items():
-            shares[word].append((tuple(name.split("·")), share))
-    text = [word for sentence in treebank for word in sentence]
+            shares[word].append((tuple(category.split("·")), share))
 
-    # Time grows about as the text does, so each run predicts the size of the next.
-    size, limit = 100, 2 if small else 60
-    seconds, (expected, inside) = best_time(partial(_theirs, text[:size], shares), 1)
+    size = 100
+    seconds, expected = best_time(partial(_theirs, text[:size], project, shares), 1)
     while seconds < 0.6 * limit and size < len(text):
-        larger = min(len(text), int(size * min(12, 0.95 * limit / seconds)))
-        taken, outcome = best_time(partial(_theirs, text[:larger], shares), 1)
+        larger = min(len(text), int(size * min(growth, 0.95 * limit / seconds)))
+        if project is _dit_alone and len(set(text[:larger])) ** 3 > _DENSE_CELLS:
+            break
+        taken, outcome = best_time(partial(_theirs, text[:larger], project, shares), 1)
         if taken > limit:
             break
-        size, seconds, (expected, inside) = larger, taken, outcome
+        size, seconds, expected = larger, taken, outcome
 
     ours, found = best_time(partial(_ours, text[:size], syntax, topics))
     np.testing.assert_allclose(found, expected, atol=1e-4)
     return Result(
-        "Information and mutual information, against a plain projection and dit",
+        f"Information and mutual information, against {name}",
         seconds / ours,
         "times",
         at_least=100,
-        detail=f"{size:,} tokens of EWT, {len(syntax.categories)} tags × 3 parts of the text: "
-        f"{ours:.3f} s against {seconds:.1f} s, of which {inside:.1f} s is inside dit.",
+        detail=f"{size:,} tokens and {len(set(text[:size])):,} words of EWT, in "
+        f"{'hard' if syntax.is_hard else 'soft'} tags × 3 parts of the text: "
+        f"{ours:.3f} s against {seconds:.1f} s.",
     )
 
 

@@ -1,5 +1,6 @@
 """The speed of a training step, against what PyTorch offers as it comes."""
 
+import os
 import time
 from collections.abc import Callable
 
@@ -17,7 +18,9 @@ from paradigmlib.models._steps import SampledStep
 def run(small: bool) -> list[Result]:
     task = Task.of(small)
     batches = task.batches(count=8 if small else 600)
+    began = os.times()
     plain = tokens_a_second(PlainStep(task.network()), batches[:6], warm_up=1)
+    user, system = (after - before for after, before in zip(os.times()[:2], began, strict=False))
     step = SampledStep(task.network(), DTYPE, task.vocabulary.counts)
     sampled = tokens_a_second(step, batches, warm_up=len(batches) // 6)
     return [
@@ -26,7 +29,8 @@ def run(small: bool) -> list[Result]:
             sampled / plain,
             "times",
             at_least=75,
-            detail=f"{sampled:,.0f} tokens a second in {str(DTYPE)[6:]}, against {plain:,.0f}",
+            detail=f"{sampled:,.0f} tokens a second in {str(DTYPE)[6:]}, against {plain:,.0f}. "
+            f"The plain run spends {system / (user + system):.0%} of its processor time in the kernel",
         ),
         *against_linear_cross_entropy(task, batches[0]),
     ]
