@@ -21,6 +21,7 @@ def run(small: bool) -> list[Result]:
     began = os.times()
     plain = tokens_a_second(PlainStep(task.network()), batches[:6], warm_up=1)
     user, system = (after - before for after, before in zip(os.times()[:2], began, strict=False))
+    kernel = system / (user + system)
     step = SampledStep(task.network(), DTYPE, task.vocabulary.counts)
     sampled = tokens_a_second(step, batches, warm_up=len(batches) // 6)
     return [
@@ -30,7 +31,7 @@ def run(small: bool) -> list[Result]:
             "times",
             at_least=75,
             detail=f"{sampled:,.0f} tokens a second in {str(DTYPE)[6:]}, against {plain:,.0f}. "
-            f"The plain run spends {system / (user + system):.0%} of its processor time in the kernel",
+            f"The plain run spends {kernel:.0%} of its processor time in the kernel",
         ),
         *against_linear_cross_entropy(task, batches[0]),
     ]
