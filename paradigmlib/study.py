@@ -144,6 +144,8 @@ class Study:
             epochs=self._profile.epochs,
             development=self.splits.development,
             device=self._device,
+            # Half precision rounds differently on each machine, and a class should agree.
+            precision="float32" if self._profile.name == "quick" else "auto",
         )
 
     def _evaluate(self, sets: ConformalSets) -> pd.DataFrame:

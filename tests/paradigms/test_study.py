@@ -37,6 +37,15 @@ def test_a_study_is_computed_once(tiny_study, monkeypatch):
     assert again.attrs["unknown_share"] > 0
 
 
+def test_a_class_gets_the_same_model_with_and_without_bfloat16(tiny_study, monkeypatch, tmp_path):
+    fingerprints = set()
+    for native in (True, False):
+        monkeypatch.setenv("PARADIGMLIB_CACHE", str(tmp_path / str(native)))
+        monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda native=native: native)
+        fingerprints.add(study.Study(TINY, "cpu").model("pos").fingerprint)
+    assert len(fingerprints) == 1
+
+
 def test_every_model_and_seed_has_its_own_results(tiny_study):
     means = tiny_study.runs(lambda slots: slots[["log_probability"]].mean())
     assert means.index.names[:2] == ["model", "seed"]
