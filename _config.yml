@@ -34,6 +34,7 @@ sphinx:
     autodoc_class_signature: separated
     autodoc_default_options: {exclude-members: "__init__, __new__"}
     language: en
+    toc_object_entries_show_parents: hide  # long names would be cut off in the margin
     myst_heading_anchors: 3
     napoleon_use_ivar: true  # or a documented attribute is described twice
     nb_merge_streams: true

@@ -1,6 +1,7 @@
 """Build the site with Jupyter Book, strictly, from notebooks that have their outputs."""
 
 import ast
+import base64
 import re
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ from paradigmlib.publishing.book import Book, BookError, chapter_number
 from paradigmlib.publishing.cleaning import without_colour
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
+_FIGURE = re.compile(r"<!-- first figure of chapter (\w+) -->")
 
 
 def build(book: Book, executed: Iterable[Path] = ()) -> Path:
@@ -35,6 +37,8 @@ def build(book: Book, executed: Iterable[Path] = ()) -> Path:
             shutil.copyfile(book.root / name, source / name)
         for name in ("book", "_static"):
             shutil.copytree(book.root / name, source / name)
+        for path in (source / "book").glob("*.md"):
+            _borrow_figures(book, path)
         for path in book.chapters():
             page = _as_page(nb.read(fresh.get(path.name, path)), chapter_number(path))
             nb.write(page, source / "notebooks" / path.name)
@@ -60,6 +64,21 @@ def build(book: Book, executed: Iterable[Path] = ()) -> Path:
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(built, site)
     return site / "index.html"
+
+
+def _borrow_figures(book: Book, page: Path) -> None:
+    """Put chapters' figures into a prose page: the stored ones, which its prose describes."""
+
+    def image(marker: re.Match[str]) -> str:
+        (chapter,) = book.chapters([marker[1]])
+        figure = next(filter(nb.alt_text, nb.outputs(nb.read(chapter))), None)
+        if figure is None:
+            raise BookError(f"{page.name} shows a figure of {chapter.name}, which has none stored.")
+        file = page.with_name(f"{chapter.stem}.png")
+        file.write_bytes(base64.b64decode(figure.data["image/png"]))
+        return f"![{nb.alt_text(figure)}]({file.name})"
+
+    nb.write_text(_FIGURE.sub(image, page.read_text(encoding="utf-8")), page)
 
 
 def _as_page(notebook: NotebookNode, number: int) -> NotebookNode:

@@ -92,6 +92,16 @@ def test_the_site_has_alt_text_and_hides_checks(ran):
     assert "colab.research" not in page  # there is no repository for it to open
 
 
+def test_a_prose_page_borrows_a_stored_figure(book):
+    (book.root / "book" / "notes.md").write_text("# Notes\n\n<!-- first figure of chapter 1 -->\n")
+    site = website.build(book).parent
+    assert 'alt="A rising line."' in (site / "book" / "notes.html").read_text(encoding="utf-8")
+    assert (site / "_images" / "01_one.png").read_bytes().startswith(b"\x89PNG")
+    (book.root / "book" / "notes.md").write_text("# Notes\n\n<!-- first figure of chapter 2 -->\n")
+    with pytest.raises(BookError, match=r"notes\.md shows a figure of 02_two"):
+        website.build(book)
+
+
 def test_a_broken_link_fails_the_build(book, edit):
     edit("1", "02_two.ipynb", "09_gone.ipynb")
     with pytest.raises(BookError, match="09_gone"):
