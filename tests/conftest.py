@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from scipy.special import log_softmax
 
-from paradigmlib.corpus import UNKNOWN, Corpus, Preprocessing, Vocabulary
+from paradigmlib.corpus import UNKNOWN, Corpus, Preprocessing, Vocabulary, read_corpus
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(
@@ -49,6 +49,30 @@ def real_file():
         return found[0] if found else pytest.skip(f"needs {name} in $PARADIGMLIB_DATA")
 
     return find
+
+
+@pytest.fixture
+def write(tmp_path, tmp_path_factory, monkeypatch):
+    """Write text or bytes under a name, and return the path. The test gets an empty cache."""
+    monkeypatch.setenv("PARADIGMLIB_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def read(write):
+    """Read content as a file, and return its sentences as strings."""
+
+    def read(content, name="text.txt", **options):
+        return [" ".join(words) for words in read_corpus(write(name, content), **options)]
+
+    return read
 
 
 def _vocabulary(n_words):
