@@ -11,7 +11,7 @@ from itertools import filterfalse, islice
 import chardet
 
 from corpusio.files import EXPANSION_ALLOWANCE, File, NothingToReadError
-from corpusio.log import Log
+from corpusio.report import Log
 
 BLOCK_BYTES = 1 << 10
 START_BYTES = 1 << 14
@@ -46,18 +46,13 @@ class Text:
         return ValueError(f"{self.file.label}, line {line:,}: {fault}")
 
     def guess(self, description: str) -> None:
-        self.log.guess(description, self.file.name)
+        self.log.note(self.log.guessed, description, self.file.name)
 
     @cached_property
     def encoding(self) -> str:
         """The encoding given, or else chardet's guess."""
         sample = _sample(self.file)
         if self.given_encoding:
-            try:
-                "".encode(self.given_encoding)
-            except LookupError:
-                fault = f"Unknown encoding {self.given_encoding!r}. Try 'utf-8' or 'cp1252'."
-                raise ValueError(fault) from None
             return self.given_encoding
         found = chardet.detect(sample, include_encodings=_ENCODINGS.split(), no_match_encoding=None)
         if not found["encoding"]:
@@ -74,7 +69,12 @@ class Text:
     def start(self) -> str:
         """The first lines, from which to tell the format. What is not text is refused."""
         head = self.file.head(START_BYTES)
-        text = head.decode(self.encoding, errors="replace")
+        try:
+            text = head.decode(self.encoding, errors="replace")
+        except LookupError:
+            raise ValueError(
+                f"Unknown encoding {self.encoding!r}. Try 'utf-8' or 'cp1252'."
+            ) from None
         if len(_BINARY.findall(text.rstrip("\x00\x1a"))) > max(2, len(text) / 50):
             raise NothingToReadError(self.file.label, "binary data, not text", _EXPORT)
         text = re.sub("\r\n?", "\n", printable(text)).lstrip()

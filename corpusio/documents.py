@@ -110,24 +110,13 @@ class Source(Text):
         With `tidy`, broken words are mended, and stray markup goes unless the format is "text".
         """
         most = PART_CHARACTERS // 16 if layout == "tokenised" else PART_CHARACTERS
-        labels, segmented = (
-            (name or self.name, group or self.group),
-            layout in ("sentences", "tokenised"),
-        )
-        pending: list[str] = []
-        size = 0
-        for line in chain(lines, [None]):
-            if line and not line.isspace():
-                pending.append(line)
-                size += len(line)
-            if pending and (line is None or size > most):
-                text = "\n".join(pending)
-                text = without_markup(text) if tidy and self.options.format != "text" else text
-                text = mended(text) if tidy else text
-                split = ([*map(respell, row.split())] for row in text.split("\n") if row.strip())
-                words = list(split) if layout == "tokenised" else None
-                yield Document(text, *labels, segmented, words)
-                pending, size = [], 0
+        segmented = layout in ("sentences", "tokenised")
+        for text in map("\n".join, batches(filter(str.strip, lines), most)):
+            if tidy:
+                text = mended(text if self.options.format == "text" else without_markup(text))
+            split = ([*map(respell, row.split())] for row in text.split("\n") if row.strip())
+            words = list(split) if layout == "tokenised" else None
+            yield Document(text, name or self.name, group or self.group, segmented, words)
 
     def tagged(self, sentences: Iterable[Sentence]) -> Documents:
         """Gather sentences of words into documents. An empty tag is one that the file lacks."""
@@ -149,12 +138,23 @@ class Source(Text):
                 )
 
 
+def batches(lines: Iterable[str], characters: int) -> Iterator[list[str]]:
+    """Gather lines into lists, each of which ends with the line that takes it past a size."""
+    pending, size = [], 0
+    for line in lines:
+        pending.append(line)
+        size += len(line)
+        if size > characters:
+            yield pending
+            pending, size = [], 0
+    if pending:
+        yield pending
+
+
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
     """Join hard-wrapped lines. A hyphen at the end of one is marked, for `mended` to judge."""
-    pending: list[str] = []
-    size = 0
-    for line in chain(lines, [""]):
-        line = line.strip()
+    pending, size = [], 0
+    for line in chain(map(str.strip, lines), [""]):
         if line:
             hyphenated = line[-1] in HYPHENS and line[-2:-1].isalpha()
             pending.append(line + (BREAK if hyphenated else " "))

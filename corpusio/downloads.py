@@ -1,14 +1,14 @@
 """The network: downloads that are checked and retried, and a quick test of whether it is there."""
 
-import logging
+import multiprocessing
 import os
 import tarfile
-import threading
 import time
 import warnings
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +49,7 @@ def offline() -> bool:
 
 def download(url: str, target: Path, sha256: str | None) -> Path:
     """Put `url` at `target`, whole and with the right checksum, or else leave nothing there."""
-    pooch.get_logger().setLevel(logging.WARNING)  # it would print paths into notebooks
+    pooch.get_logger().setLevel("WARNING")  # it would print paths into notebooks
     name = target.name
     store = pooch.Pooch(target.parent, "", {name: sha256}, {name: url}, retry_if_failed=_RETRIES)
     try:
@@ -83,23 +83,15 @@ def reachable(url: str, note: Path) -> bool:
 
     Silence is remembered in the file `note`, so that only one program waits.
     """
-    if offline():
+    if offline() or (note.exists() and time.time() - note.stat().st_mtime < _REMEMBER_SECONDS):
         return False
-    answers = []
-    if note.exists() and time.time() - note.stat().st_mtime < _REMEMBER_SECONDS:
-        return False
-
-    def probe() -> None:
-        with suppress(requests.RequestException):
-            answers.append(requests.head(url, timeout=_PROBE_SECONDS))
-
-    # In a thread, because looking up a host's name is not subject to the timeout.
-    thread = threading.Thread(target=probe, daemon=True)
-    thread.start()
-    thread.join(_PROBE_SECONDS)
-    if not answers:
+    try:
+        with ThreadPool(1) as pool:  # looking up a host's name is not subject to requests' timeout
+            pool.apply_async(requests.head, [url], {"timeout": _PROBE_SECONDS}).get(_PROBE_SECONDS)
+    except (requests.RequestException, multiprocessing.TimeoutError):
         note.touch()
-    return bool(answers)
+        return False
+    return True
 
 
 def _transfer(url: str, scratch: str, _pooch: Any) -> None:

@@ -20,6 +20,8 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from corpusio.drafts import place
+
 MAX_EXPANSION = 250  # real text expands 3 to 30 times
 EXPANSION_ALLOWANCE = 32 << 20  # bytes, below which any ratio is accepted
 
@@ -51,9 +53,7 @@ class File:
 
     @classmethod
     def at(cls, path: str | os.PathLike[str], name: str | None = None) -> "File":
-        path = Path(path).expanduser()
-        if not path.exists():
-            raise FileNotFoundError(f"There is no file or folder {path}.")
+        path = existing(path)
         return cls(
             _composed(name or path.name), inert(path), lambda: path.open("rb"), path.stat().st_size
         )
@@ -151,6 +151,13 @@ class _Guard(io.RawIOBase):
         self.size += count
         self.file.check_expansion(self.size, self.outer.size if self.outer else None)
         return count
+
+
+def existing(path: str | os.PathLike[str]) -> Path:
+    """A path that the user gave, which must name a file or a folder."""
+    if not os.path.exists(found := place(path)):  # Path.exists fails on a text given as a name
+        raise FileNotFoundError(f"There is no file or folder {str(found)[:200]!r}.")
+    return found
 
 
 def _composed(name: str) -> str:

@@ -5,8 +5,6 @@ tokeniser. A language with no rules of its own gets Unicode's, from ICU. The arg
 that of `Preprocessing`: stored corpora and models keep the edition that made them.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -18,7 +16,7 @@ import regex
 
 from corpusio import segmenting
 from corpusio.documents import Document
-from corpusio.log import Log
+from corpusio.report import Log
 
 _ELIDING = frozenset(
     ["fr", "it", "ca", "oc", "co", "rm", "sc", "wa", "fro", "frm", "fur", "lij", "nap", "scn"]
@@ -97,8 +95,6 @@ def language_code(name: str) -> str:
 
 def language_name(code: str) -> str:
     """Return the English name of a language."""
-    if code == "en":
-        return "English"
     from iso639 import Lang
 
     return Lang(code).name
@@ -134,7 +130,8 @@ def identified(
     (language, _), *others = found.most_common()
     shares = {language_name(code): n / found.total() for code, n in others if code != "und"}
     mixed = "".join(f", with {share:.0%} {name}" for name, share in shares.items() if share > 0.2)
-    log.guess(f"language '{language}': {language_name(language)}{mixed}", "the start of the text")
+    guess = f"language '{language}': {language_name(language)}{mixed}"
+    log.note(log.guessed, guess, "the start of the text")
     return chain(first, rest), language
 
 

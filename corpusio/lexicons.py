@@ -4,15 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from corpusio import formats
-from corpusio.columns import Table
 from corpusio.delimited import is_our_export
 from corpusio.documents import Options, Source
 from corpusio.files import File, is_hidden, members
 from corpusio.progress import progress
-from corpusio.tables import ITEM, json_records, table_rows
+from corpusio.tables import ITEM, Table, json_records, table_rows
 
 Pairs = Iterator[tuple[str, str]]
 
@@ -36,7 +34,7 @@ def read_pairs(
     for file in members(stored, alone=True):
         if file is not stored and (file.describes_others or is_hidden(file.name)):
             continue
-        source = Source(file, encoding, options=Options(encoding=encoding))
+        source = Source(file, encoding, options=Options(tag_column=tag_column or "upos"))
         found = formats.detect(source)
         kind = format or _AS_LEXICON.get(found)
         if kind == "dbnary":
@@ -44,7 +42,6 @@ def read_pairs(
 
             yield from dbnary_pairs(source, language)
         elif kind == "conllu":
-            source.options = replace(source.options, tag_column=tag_column or "upos")
             sentences = formats.conllu.sentences(source)
             yield from (pair for s in sentences for pair in s.tokens if pair[1].strip("_"))
         elif kind == "kaikki" and not (word_column or tag_column):

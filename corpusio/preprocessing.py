@@ -1,7 +1,5 @@
 """How text becomes words, as plain data that corpora, models and queries share."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from array import array
@@ -10,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 from corpusio import languages, segmenting
 from corpusio.documents import Document
@@ -37,8 +35,8 @@ _TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
 _LOOKALIKES = re.compile(r"[ﬀ-ﬆĲĳ]|(?<=[^\W\d])[´`′](?=[^\W\d])|ʼ(?=(?:s|t|d|m|ll|re|ve)\b)")
 _SPACED_ELLIPSIS = re.compile(r"\.(?: \.){2,}")
 _INSIDE_GUILLEMETS = re.compile(r"(?<![^\s(\['’:—-])([«‹])\s++|(?<!\s)\s++([»›])(?![\w«‹])")
-_LOOSE_QUOTE = re.compile(r'(?<=\w\.) "(?= |$)')
-_DIALOGUE = re.compile(r"(?:^|(?<=[.?!] ))-(?=([^\W\d_]))")
+_LOOSE_QUOTE = re.compile(r' "(?<=\w\. ")(?= |$)')  # a pattern is fastest if a sign opens it
+_DIALOGUE = re.compile(r"-(?:(?<=^-)|(?<=[.?!] -))(?=([^\W\d_]))")
 _DASH_BEFORE_TITLE = re.compile(r"""--(?=["'(]?[A-Z][a-z]{0,5}\.)""")  # which hides it from Punkt
 _CLITIC = re.compile(r"(?<!\w)[^\W\d]+'|(?:-t)?-[^\W\d]+\b")
 _STORED = ("lowercase", "strip_accents", "language", "tokenizer", "min_length", "max_length")
@@ -128,7 +126,7 @@ class Preprocessing:
         return settings | ({"rules": self.rules} if self.rules > 1 else {})
 
     @classmethod
-    def from_dict(cls, settings: Mapping[str, Any]) -> Preprocessing:
+    def from_dict(cls, settings: Mapping[str, Any]) -> Self:
         """Rebuild the settings that `to_dict` gave."""
         unknown = sorted(set(settings) - {*_STORED, *_LEARNED, "rules"})
         if unknown:
@@ -139,7 +137,7 @@ class Preprocessing:
             object.__setattr__(rebuilt, name, settings[name])
         return rebuilt
 
-    def _with(self, tokenizer: Tokenizer | str | None, **changes: Any) -> Preprocessing:
+    def _with(self, tokenizer: Tokenizer | str | None, **changes: Any) -> Self:
         """These settings with the changes that are not None. A new language brings its rules."""
         given = {name: value for name, value in changes.items() if value is not None}
         if callable(tokenizer):
@@ -228,13 +226,9 @@ class Preprocessing:
         text = " ".join(self._clean(text).split())
         if self.rules > 1:
             text = _DASH_BEFORE_TITLE.sub("-- ", text).replace("``", '"').replace("''", '"')
-        if '. "' in text:
-            text = _LOOSE_QUOTE.sub('"', text)
-        if text.startswith("-") or " -" in text:
-            text = _DIALOGUE.sub(lambda dash: "-" if dash[1].islower() else "- ", text)
-        if ". ." in text:
-            text = _SPACED_ELLIPSIS.sub("...", text)
-        return text.replace(".--", ". --")
+        text = _LOOSE_QUOTE.sub('"', text)
+        text = _DIALOGUE.sub(lambda dash: "-" if dash[1].islower() else "- ", text)
+        return _SPACED_ELLIPSIS.sub("...", text).replace(".--", ". --")
 
     def _sentences(self, paragraph: str) -> list[str]:
         if self.tokenizer == "nltk" or self.language == "en":

@@ -7,19 +7,23 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from corpusio.columns import Table
-from corpusio.documents import DEFAULT_LABEL, LAYOUTS, Document, Documents, Options, Source
-from corpusio.drafts import place
-from corpusio.files import File, NothingToReadError, is_hidden, members, on_disk
+from corpusio.documents import (
+    DEFAULT_LABEL,
+    LAYOUTS,
+    Document,
+    Documents,
+    Options,
+    Source,
+)
+from corpusio.files import File, NothingToReadError, existing, is_hidden, members, on_disk
 from corpusio.formats import FORMATS, SUFFIXES, TAKEN_BY, detect, tabular
-from corpusio.log import Log
 from corpusio.preprocessing import Preprocessing
 from corpusio.progress import progress
-from corpusio.tables import frame_rows, table_rows
+from corpusio.report import Log
+from corpusio.tables import Table, frame_rows, table_rows
 
 Input = str | os.PathLike[str] | Iterable[Any]
 """A path, several paths, or a DataFrame."""
@@ -94,11 +98,7 @@ def paths_of(source: Input) -> list[Path]:
             "Give a file, folder or archive, a list of them, or a DataFrame. "
             "For lists of words, use Corpus.from_sentences."
         )
-    paths = [place(name) for name in names]
-    for path in paths:
-        if not os.path.exists(path):
-            raise FileNotFoundError(f"There is no file or folder {str(path)[:200]!r}.")
-    return paths
+    return [existing(name) for name in names]
 
 
 def documents_in(source: Input, paths: list[Path], options: Options, log: Log) -> Documents:
@@ -106,31 +106,27 @@ def documents_in(source: Input, paths: list[Path], options: Options, log: Log) -
     for name, choices in {"format": list(FORMATS), "layout": list(LAYOUTS)}.items():
         if (value := getattr(options, name)) and value not in choices:
             raise ValueError(f"There is no {name} {value!r}. Choose from: {', '.join(choices)}.")
-    taken: Counter[tuple[str, str]] = Counter()
-    if paths:  # folders in a list are read as subfolders are
-        folders = [path.name if len(paths) > 1 and path.is_dir() else "" for path in paths]
-        parts = [
-            _read_path(*pair, options, log, taken) for pair in zip(paths, folders, strict=True)
-        ]
+    if paths:
+        documents = _read_paths(paths, options, log)
     else:
         table = Source(_FRAME, log=log, options=options, name=_FRAME.name)
-        parts = [tabular.read_rows(table, frame_rows(source))]
-    checked = chain(*parts, _check_used(options, log) if paths else ())
-    return (replace(d, group=options.group) if options.group else d for d in checked)
+        documents = tabular.read_rows(table, frame_rows(source))
+    return (replace(d, group=options.group) if options.group else d for d in documents)
 
 
-def _check_used(options: Options, log: Log) -> Documents:
-    """Once all is read, refuse an option that none of the files could use."""
+def _read_paths(paths: list[Path], options: Options, log: Log) -> Documents:
+    """Folders in a list are read as subfolders are. An option that no file could use is refused."""
+    taken: Counter[tuple[str, str]] = Counter()
+    for path in paths:
+        folder = path.name if len(paths) > 1 and path.is_dir() else ""
+        yield from _read_path(path, folder, options, log, taken)
     for name, formats in TAKEN_BY.items():
         value = getattr(options, name)
-        if value not in (None, "upos", "tokenised") and log.files.keys().isdisjoint(
-            formats.split()
-        ):
+        if value not in (None, "upos", "tokenised") and not log.files.keys() & formats.split():
             raise ValueError(
                 f"{name}={value!r} has no meaning for the format {' or '.join(log.files)}. Leave "
                 f"it out, or name the format. It applies to: {', '.join(formats.split())}."
             )
-    yield from ()
 
 
 def _read_path(
@@ -156,7 +152,7 @@ def _read_path(
                 found = True
                 log.read += [stored.name] * (stored.name not in log.read[-1:])
             except NothingToReadError as refusal:
-                log.skip(refusal.reason, file.name)
+                log.note(log.skipped, refusal.reason, file.name)
                 refusals = sorted([*refusals, refusal], key=lambda r: "hidden" in r.reason)[:2]
     if not found:
         cause = refusals[0] if refusals else "It is empty."
@@ -181,22 +177,19 @@ def _read_file(source: Source, alone: bool) -> Documents:
 
 
 def _check_wanted(file: File, pattern: str | None) -> None:
-    if is_hidden(file.name):
-        reason = "hidden file"
-    elif pattern is not None:
-        if fnmatch(file.name, pattern) or fnmatch(file.path.name, pattern):
-            return
-        reason = f"name does not match {pattern!r}"
-    elif file.describes_others:
-        reason = "readme or licence"
-    elif _LEIPZIG_INDEX.fullmatch(file.path.stem):
-        reason = "index of a Leipzig corpus"
-    elif file.suffix not in SUFFIXES and not file.suffix[1:].isdigit():
-        reason = f"{file.suffix} file"
-    else:
-        return
-    advice = f"Choose files by name, as in pattern='*{file.suffix or '.txt'}'."
-    raise NothingToReadError(file.label, reason, advice)
+    """Refuse a file among others that is hidden, or that the pattern or its name rules out."""
+    unwanted = {"hidden file": is_hidden(file.name)}
+    if pattern is None:
+        unwanted |= {
+            "readme or licence": file.describes_others,
+            "index of a Leipzig corpus": bool(_LEIPZIG_INDEX.fullmatch(file.path.stem)),
+            f"{file.suffix} file": file.suffix not in SUFFIXES and not file.suffix[1:].isdigit(),
+        }
+    elif not (fnmatch(file.name, pattern) or fnmatch(file.path.name, pattern)):
+        unwanted[f"name does not match {pattern!r}"] = True
+    if reason := next(filter(unwanted.get, unwanted), None):
+        advice = f"Choose files by name, as in pattern='*{file.suffix or '.txt'}'."
+        raise NothingToReadError(file.label, reason, advice)
 
 
 def _labels(file: File) -> tuple[str, str]:

@@ -1,10 +1,10 @@
 """The account of what reading a corpus guessed, dropped and truncated."""
 
-from __future__ import annotations
-
 import html
 import unicodedata
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from corpusio.files import inert
 
@@ -15,8 +15,44 @@ MARKUP = frozenset(
 )
 
 
-@dataclass(frozen=True, repr=False)
-class Report:
+@dataclass
+class Log:
+    """What readers note as they go. The counters count by description."""
+
+    files: Counter[str] = field(default_factory=Counter)
+    guessed: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+    dropped: Counter[str] = field(default_factory=Counter)
+    truncated: int = 0
+    kept: int = 0
+    examples: dict[str, str] = field(default_factory=dict)  # the first file of each description
+    read: list[str] = field(default_factory=list)  # the files on disk that gave any text
+
+    def note(self, counter: Counter[str], description: str, file: str) -> None:
+        """Count a guess or a skipped file, and remember the first file that it concerns."""
+        counter[description] += 1
+        self.examples.setdefault(description, file)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        counters = {key: Counter(data[key]) for key in ("files", "guessed", "skipped", "dropped")}
+        return cls(**data | counters)
+
+    def __add__(self, other: "Log") -> "Log":
+        return Log(
+            self.files + other.files,
+            self.guessed + other.guessed,
+            self.skipped + other.skipped,
+            self.dropped + other.dropped,
+            self.truncated + other.truncated,
+            self.kept + other.kept,
+            other.examples | self.examples,
+            list(dict.fromkeys(self.read + other.read)),
+        )
+
+
+@dataclass(repr=False, kw_only=True)
+class Report(Log):
     """What a corpus holds, and what reading it guessed, dropped and truncated.
 
     Attributes
@@ -49,54 +85,40 @@ class Report:
     groups: dict[str, int]
     repeated: int
     markup: list[str]
-    files: dict[str, int]
-    guessed: dict[str, int]
-    skipped: dict[str, int]
-    dropped: dict[str, int]
-    truncated: int
-    kept: int
-    examples: dict[str, str]
-    read: list[str]
 
     @property
     def warnings(self) -> list[str]:
         """Reasons to distrust results from this corpus."""
-        warnings = []
-        if self.tokens < ENOUGH_TOKENS:
-            warnings.append(
-                f"{self.tokens:,} tokens are too little text to conclude anything. Below about "
-                f"{ENOUGH_TOKENS:,}, a model knows few words, and knows them poorly."
-            )
         small = {g: n for g, n in self.groups.items() if n < ENOUGH_GROUP_SENTENCES}
-        if small and len(self.groups) > 1:
-            warnings.append(
-                f"Groups of under {ENOUGH_GROUP_SENTENCES} sentences are too small to compare: "
-                f"{_listed(small)}."
-            )
         spellings: dict[str, list[str]] = {}
         for group in self.groups:
             key = unicodedata.normalize("NFKC", group).casefold().strip(" .")
-            spellings.setdefault(key, []).append(group)
-        warnings += [
-            f"The groups {' and '.join(map(repr, alike))} look like one name, but are kept apart."
-            for alike in spellings.values()
-            if len(alike) > 1
-        ][:5]
-        if self.tokens < 1.5 * self.sentences:
-            warnings.append(
-                "Most sentences have one word. Is this a list of words, or is `layout` wrong?"
-            )
-        if self.markup:
-            warnings.append(
-                f"Some words look like HTML, such as {self.markup[0]}. Remove it first."
-            )
-        if self.repeated > self.sentences / 4:
-            warnings.append("Over a quarter of the sentences are copies. Is a file there twice?")
-        if self.truncated > self.kept / 4:
-            warnings.append("Many sentences were truncated. Is `layout` or `tokenizer` wrong?")
-        return warnings
+            spellings.setdefault(key, []).append(repr(group))
+        alike = [" and ".join(names) for names in spellings.values() if len(names) > 1][:5]
+        applies = {
+            f"{self.tokens:,} tokens are too little text to conclude anything. Below about "
+            f"{ENOUGH_TOKENS:,}, a model knows few words, and knows them poorly.": (
+                self.tokens < ENOUGH_TOKENS
+            ),
+            f"Groups of under {ENOUGH_GROUP_SENTENCES} sentences are too small to compare: "
+            f"{_listed(small)}.": small and len(self.groups) > 1,
+            **{f"The groups {a} look like one name, but are kept apart.": True for a in alike},
+            "Most sentences have one word. Is this a list of words, or is `layout` wrong?": (
+                self.tokens < 1.5 * self.sentences
+            ),
+            f"Some words look like HTML, such as {''.join(self.markup[:1])}. Remove it first.": (
+                self.markup
+            ),
+            "Over a quarter of the sentences are copies. Is a file there twice?": (
+                self.repeated > self.sentences / 4
+            ),
+            "Many sentences were truncated. Is `layout` or `tokenizer` wrong?": (
+                self.truncated > self.kept / 4
+            ),
+        }
+        return [warning for warning in applies if applies[warning]]
 
-    def to_share(self) -> Report:
+    def to_share(self) -> Self:
         """This report with no name of a file that was not read, such as a consent form's."""
         examples = {about: file for about, file in self.examples.items() if file in self.read}
         return replace(self, examples=examples)
@@ -107,22 +129,21 @@ class Report:
             file = self.examples.get(description)
             return f"{description} ({file}{others})" if file else description
 
-        rows = [("Files read", _listed(self.files))] if self.files else []
-        rows += [
+        rows = [
+            ("Files read", _listed(self.files)),
             ("Sentences", f"{self.sentences:,}"),
             ("Tokens", f"{self.tokens:,}"),
             ("Distinct words", f"{self.types:,}"),
             ("Documents", f"{self.documents:,}"),
             ("Groups", _listed(self.groups)),
-        ]
-        rows += [("Guessed", where(*item)) for item in self.guessed.items()]
-        rows += [("Skipped", f"{n:,} × {where(why, n)}") for why, n in self.skipped.items()]
-        rows += [("Dropped", f"{n:,} × {why}") for why, n in self.dropped.items()]
-        rows += [
+            *(("Guessed", where(*item)) for item in self.guessed.items()),
+            *(("Skipped", f"{n:,} × {where(why, n)}") for why, n in self.skipped.items()),
+            *(("Dropped", f"{n:,} × {why}") for why, n in self.dropped.items()),
             ("Truncated", f"{self.truncated:,} × sentence over the maximum length"),
             ("Repeated", f"{self.repeated:,} × copy of a sentence; no two splits share one"),
+            *(("Warning", warning) for warning in self.warnings),
         ]
-        return rows + [("Warning", warning) for warning in self.warnings]
+        return rows if self.files else rows[1:]
 
     def __repr__(self) -> str:
         return inert("\n".join(f"{label:<15}{text}" for label, text in self._rows()))

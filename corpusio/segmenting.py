@@ -4,9 +4,8 @@ Each of the two steps has a literal form, and a fast form that gives the same re
 NLTK only where there is something to decide.
 """
 
-from __future__ import annotations
-
 import re
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -46,23 +45,10 @@ _MARKS = re.compile(r"""(?:--|\.\.\.|'s|[,;:?!.$%&"()-])|["()][,;:?!.]|[,;:?!.][
 _CONTRACTED = re.compile("cannot|gimme|gonna|gotta|lemme|wanna", re.IGNORECASE)
 
 
-class _Orthography(dict[str, int]):
-    """Punkt's table of spellings, without the entry that it would add for each word looked up."""
-
-    def __missing__(self, word: str) -> int:
-        return 0
-
-
 @cache
 def abbreviations(language: str) -> frozenset[str]:
     """Common abbreviations, in lower case and without their last stop."""
     return frozenset(f"{_EVERYWHERE} {_ABBREVIATIONS.get(language, '')}".split())
-
-
-@cache
-def _doubtful(language: str) -> frozenset[str]:
-    """The words after which a full stop may not end the sentence."""
-    return abbreviations(language).union(BEFORE_NUMBERS)
 
 
 @cache
@@ -74,15 +60,9 @@ def _punkt(language: str) -> Any:
     parameters.abbrev_types = set(abbreviations(language))
     parameters.collocations = {(word, "##number##") for word in BEFORE_NUMBERS}
     starters = _STARTERS.split() if language == "en" else []
-    parameters.ortho_context = _Orthography.fromkeys(starters, punkt._ORTHO_MID_LC)
+    # Punkt's own defaultdict would gain an entry for each word looked up.
+    parameters.ortho_context = Counter(dict.fromkeys(starters, punkt._ORTHO_MID_LC))
     return punkt.PunktSentenceTokenizer(parameters)
-
-
-@cache
-def _treebank() -> Any:
-    from nltk.tokenize import NLTKWordTokenizer
-
-    return NLTKWordTokenizer()
 
 
 def split_sentences(paragraph: str, language: str) -> list[str]:
@@ -114,7 +94,7 @@ def _runs_on(previous: str, sentence: str) -> bool:
 
 def split_sentences_fast(paragraph: str, language: str) -> list[str]:
     """Give the result of `split_sentences`, cutting at once after an ordinary word and a stop."""
-    doubtful = _doubtful(language)
+    doubtful = abbreviations(language).union(BEFORE_NUMBERS)  # a stop may not end the sentence
     sentences: list[str] = []
     pending = ""
     pieces = _AFTER_WORD_AND_STOP.split(paragraph)
@@ -138,11 +118,11 @@ def split_words(sentence: str) -> list[str]:
 
     Opening and closing double quotes are both written ``"``, and ``<unk>`` stays one word.
     """
-    if not sentence.isascii():
-        sentence = _OTHER_PUNCTUATION.sub(r" \g<0> ", sentence)
-    if "<" in sentence:
-        sentence = _BRACKETED_WORD.sub(" \ue001\\1\ue002 ", sentence)
-    return [_respell(word) for word in _treebank().tokenize(sentence)]
+    from nltk.tokenize import NLTKWordTokenizer
+
+    sentence = _OTHER_PUNCTUATION.sub(r" \g<0> ", sentence)
+    sentence = _BRACKETED_WORD.sub(" \ue001\\1\ue002 ", sentence)
+    return [_respell(word) for word in NLTKWordTokenizer().tokenize(sentence)]
 
 
 def _respell(word: str) -> str:

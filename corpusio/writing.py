@@ -28,16 +28,17 @@ def conllu_text(**columns: Column) -> str:
     >>> conllu_text(form=[["Cats"]], xpos=[["plural noun"]]).splitlines()[2].split()[:5]
     ['1', 'Cats', '_', '_', 'plural_noun']
     """
-    blocks: list[str] = []
-    for sentence in zip(*columns.values(), strict=True):
-        tokens = []
-        for i, values in enumerate(zip(*sentence, strict=True), 1):
-            cells = {name: _cell(name, value) for name, value in zip(columns, values, strict=True)}
-            tokens.append(Token(dict.fromkeys(DEFAULT_FIELDS), id=i, **cells))
-        if tokens:
-            text = " ".join(token["form"] for token in tokens)
-            about = Metadata(sent_id=str(len(blocks) + 1), text=text)
-            blocks.append(TokenList(tokens, about).serialize())
+    blocks = []
+    filled = (
+        sentence for sentence in zip(*columns.values(), strict=True) if any(map(len, sentence))
+    )
+    for number, sentence in enumerate(filled, start=1):
+        tokens = [
+            Token(dict.fromkeys(DEFAULT_FIELDS), id=i, **dict(map(_cell, columns, values)))
+            for i, values in enumerate(zip(*sentence, strict=True), start=1)
+        ]
+        about = Metadata(sent_id=str(number), text=" ".join(token["form"] for token in tokens))
+        blocks.append(TokenList(tokens, about).serialize())
     return "".join(blocks)
 
 
@@ -54,8 +55,8 @@ def _noted(misc: str, name: str) -> str:
     return "|".join([*others, "Class=" + re.sub(r"[%|=\s]", lambda sign: quote(sign[0]), name)])
 
 
-def _cell(column: str, value: str) -> str:
-    return (" " if column in ("form", "lemma") else "_").join(value.split()) or "_"
+def _cell(column: str, value: str) -> tuple[str, str]:
+    return column, (" " if column in ("form", "lemma") else "_").join(value.split()) or "_"
 
 
 def csv_text(table: pd.DataFrame) -> str:

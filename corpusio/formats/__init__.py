@@ -1,11 +1,11 @@
 """The table of formats: how each is recognised, and what reads it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from corpusio.documents import Documents, Source
+from corpusio.documents import Documents, Sentence, Source
 from corpusio.formats import annotated, conllu, markup, plain, speech, tabular, tei, wikipedia
 
 
@@ -15,6 +15,11 @@ class Format(NamedTuple):
     read: Callable[[Source], Documents]
     suffixes: str = ""
     looks: str | Callable[[str], bool] = "(?!)"
+
+
+def _tagged(sentences: Callable[[Source], Iterable[Sentence]]) -> Callable[[Source], Documents]:
+    """The reader of a format whose sentences are already split into words."""
+    return lambda source: source.tagged(sentences(source))
 
 
 _ROOT = r"(?s)\A(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*)*+<"
@@ -30,20 +35,24 @@ FORMATS = {  # the first that fits a file is taken
     "jsonl": Format(
         partial(tabular.read, kind="jsonl"), ".jsonl .ndjson", r'\A\{ ?".*(\}\s*\n|\Z)'
     ),
-    "conllu": Format(conllu.read, ".conllu .conllup .cupt", conllu.LOOKS),
-    "chat": Format(speech.read_chat, ".cha", speech.CHAT),
+    "conllu": Format(_tagged(conllu.sentences), ".conllu .conllup .cupt", conllu.LOOKS),
+    "chat": Format(_tagged(speech.utterances), ".cha", speech.CHAT),
     "subtitles": Format(speech.read_subtitles, ".srt .vtt .sbv", speech.SUBTITLES),
     "elan": Format(speech.read_elan, "", speech.ELAN),
-    "trees": Format(annotated.read_trees, ".mrg .psd .ptb", annotated.looks_like_trees),
+    "trees": Format(
+        _tagged(annotated.tree_sentences), ".mrg .psd .ptb", annotated.looks_like_trees
+    ),
     "vertical": Format(
-        annotated.read_vertical, ".vrt .vert .conll .iob .bio", annotated.looks_vertical
+        _tagged(annotated.vertical_sentences),
+        ".vrt .vert .conll .iob .bio",
+        annotated.looks_vertical,
     ),
     "html": Format(markup.read_html, ".html .htm .xhtml", _ROOT + markup.HTML),
     "tsv": Format(partial(tabular.read, kind="tsv"), ".tsv .tab", tabular.NAMED_IN_FIRST_LINE),
     "gutenberg": Format(plain.read_gutenberg, "", plain.GUTENBERG),
     "kauchak": Format(plain.read_kauchak, "", plain.KAUCHAK),
     "leipzig": Format(plain.read_leipzig, "", plain.looks_numbered),
-    "tagged": Format(annotated.read_tagged, ".pos", annotated.looks_tagged),
+    "tagged": Format(_tagged(annotated.tagged_sentences), ".pos", annotated.looks_tagged),
     "transcript": Format(speech.read_transcript),
     "text": Format(plain.read_text, ".txt .text .tok .utf8"),
 }

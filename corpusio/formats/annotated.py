@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, groupby
 
-from corpusio.documents import Documents, Sentence, Source, cut_at_stops, respell
+from corpusio.documents import Sentence, Source, cut_at_stops, respell
 from corpusio.tidying import unescaped
 
 _TOKEN = {mark: re.compile(rf"(?!.*://)(.+){mark}([^\d/_][^/_]{{0,19}})") for mark in "/_"}
@@ -33,7 +33,7 @@ def looks_tagged(start: str) -> bool:
     return " " in start.strip() and _marked(tokens)[0] >= 0.7 * max(len(tokens), 2)
 
 
-def read_tagged(source: Source) -> Documents:
+def tagged_sentences(source: Source) -> Iterator[Sentence]:
     """A line is a sentence, but in the Penn Treebank's files, which give each chunk a line."""
     pattern = _TOKEN[_marked(_tokens(source.start))[1]]
 
@@ -43,8 +43,8 @@ def read_tagged(source: Source) -> Documents:
 
     lines = (map(pair, _tokens(line)) for line in source.lines(cut=True))
     if re.search(r"(?m)^\[ ", source.start) or source.options.layout in ("wrapped", "paragraphs"):
-        return source.tagged(cut_at_stops(chain.from_iterable(lines)))
-    return source.tagged(Sentence("", [(respell(w), tag) for w, tag in line]) for line in lines)
+        return cut_at_stops(chain.from_iterable(lines))
+    return (Sentence("", [(respell(w), tag) for w, tag in line]) for line in lines)
 
 
 def _tokens(text: str) -> list[str]:
@@ -63,11 +63,7 @@ def looks_like_trees(start: str) -> bool:
     return bool(re.match(r"\([^\s()]* ?\(", " ".join(pieces[:2]))) and nodes >= 0.7 * len(pieces)
 
 
-def read_trees(source: Source) -> Documents:
-    return source.tagged(_trees(source))
-
-
-def _trees(source: Source) -> Iterator[Sentence]:
+def tree_sentences(source: Source) -> Iterator[Sentence]:
     """Gather lines until their brackets balance, and have NLTK read the trees in them."""
     from nltk import Tree
 
@@ -99,7 +95,7 @@ def looks_vertical(start: str) -> bool:
     return regular and bool(_EVIDENCE.search(start)) and not {*rows[0]} & {"text", "sentence"}
 
 
-def read_vertical(source: Source) -> Documents:
+def vertical_sentences(source: Source) -> Iterator[Sentence]:
     """One word a line, with its tags beside it: Corpus Workbench, TreeTagger and CoNLL-2003."""
     sample = _rows(source.start) or [[""]]
     word = int(all(row[0].isdigit() for row in sample))  # the words may be numbered
@@ -142,15 +138,12 @@ def read_vertical(source: Source) -> Documents:
                 pair = unescaped(form) if "&" in form else form, "".join(cells[tag : tag + 1])
                 yield (began, title), pair
 
-    def sentences() -> Iterator[Sentence]:
-        for (_, title), run in groupby(tokens(), lambda token: token[0]):
-            pairs = (pair for _, pair in run)
-            if marked:
-                yield Sentence(title, [(respell(w), label) for w, label in pairs])
-            else:
-                yield from cut_at_stops(pairs, title)
-
-    return source.tagged(sentences())
+    for (_, title), run in groupby(tokens(), lambda token: token[0]):
+        pairs = (pair for _, pair in run)
+        if marked:
+            yield Sentence(title, [(respell(w), label) for w, label in pairs])
+        else:
+            yield from cut_at_stops(pairs, title)
 
 
 def _cells(line: str, tabs: bool) -> list[str]:

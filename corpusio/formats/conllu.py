@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from conllu import parser
 
-from corpusio.documents import NO_GROUP, Documents, Sentence, Source
+from corpusio.documents import NO_GROUP, Sentence, Source
 
 LOOKS = r"(?m)\A#\s*global\.columns|\A(?=[#1])(?s:.*?)^1\t([^\t\n]*\t){8}[^\t\n]*\t?$"
 
@@ -16,10 +16,6 @@ _COMMENT = re.compile(r"#\s*(?:meta::|newdoc\s+)?([^=]*[^=\s])\s*=\s*(.*\S)")
 _TAGS = ("upos", "xpos", "class")  # a learned class is in XPOS, or is Class= in MISC
 
 Word = dict[str, str]
-
-
-def read(source: Source) -> Documents:
-    return source.tagged(sentences(source))
 
 
 def sentences(source: Source) -> Iterator[Sentence]:

@@ -10,6 +10,7 @@ from corpusio.documents import (
     PART_CHARACTERS,
     Documents,
     Source,
+    batches,
     cut_at_stops,
     paragraphs,
 )
@@ -63,12 +64,7 @@ def read_text(source: Source) -> Documents:
     if "\f" in source.start:
         lines = iter(rewritten("\n".join(lines), _PAGES).split("\n"))
     if layout is None:
-        sample, size = [], 0
-        for line in islice(lines, 2000):
-            sample.append(line)
-            size += len(line)
-            if size > PART_CHARACTERS // 2:
-                break
+        sample = next(batches(islice(lines, 2000), PART_CHARACTERS // 2), [])
         detected = detect_layout(sample)
         source.guess(f"layout '{detected}': {LAYOUTS[detected]}")
         lines, layout = chain(sample, lines), None if detected == "sentences" else detected

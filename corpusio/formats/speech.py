@@ -64,11 +64,8 @@ ELAN = (  # after any titles, a line with a clock's times or with three in secon
 )
 
 
-def read_chat(source: Source) -> Documents:
-    return source.tagged(_utterances(source))
-
-
-def _utterances(source: Source) -> Iterator[Sentence]:
+def utterances(source: Source) -> Iterator[Sentence]:
+    """CHAT's main tiers, with the tags of the %mor tier below each."""
     tiers = re.sub(r"\n[ \t]+", " ", "\n".join(source.lines()))  # a transcript is short
     for speaker, said, below in re.findall(r"(?m)^\*([^:\s]+):(.*)((?:\n+%.*)*)", tiers):
         words = rewritten(said, _REWRITTEN).split()

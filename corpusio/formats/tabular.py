@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from corpusio.columns import Table, key
 from corpusio.delimited import TEXT_NAMES, Row
 from corpusio.documents import NO_GROUP, Documents, Sentence, Source, paragraphs
 from corpusio.files import NothingToReadError
-from corpusio.tables import ITEM, table_rows
+from corpusio.tables import ITEM, Table, key, table_rows
 
 NAMED_IN_FIRST_LINE = r"(?i)\A(?=.*\t)(.*\t)?(text|sentence)[\t\n]"
 

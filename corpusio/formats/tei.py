@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from corpusio.documents import Documents, Sentence, Source, cut_at_stops
+from corpusio.formats.markup import xml_events
 from corpusio.tidying import BREAK, HYPHENS, mended, rewritten
-from corpusio.xml import xml_events
 
 _LEFT_OUT = re.compile(  # by parent and name: what editors add, and readings that they set aside
     r".*/(teiHeader|cesHeader|front|back|facsimile|standOff|note|fw|del|speaker|stage|figure|desc"

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from corpusio.documents import Document, Documents, Source
+from corpusio.formats.markup import xml_events
 from corpusio.segmenting import split_sentences_fast
 from corpusio.tables import cell_text, json_records
-from corpusio.xml import xml_events
 
 EXTRACTED = (  # a vertical file may open in the same way
     r'\A<doc id="[^"]*"[^>\n]* title=".*">\s*\n(?!<[ps]\b|.*\t)|\A\{.{0,200}"url": "[^"]*\?curid='
@@ -76,25 +76,24 @@ def article(source: Source, title: str, lines: list[str]) -> list[Document]:
 
 
 def _elements(source: Source) -> Iterator[tuple[str, list[str]]]:
-    title: str | None = None
-    page: list[str] = []
-    size = number = 0
-    for number, line in enumerate(source.lines(), start=1):
-        if title is None:
-            if start := _DOC_START.match(line):
-                title, page, size = start[1], [], 0
-            elif line.strip():
-                raise source.error(number, "text outside any <doc> element.")
-        elif line.rstrip() == "</doc>":
-            yield title, page
-            title = None
-        elif (size := size + len(line) + 1) > MAX_PAGE_CHARACTERS:
-            limit = f"is over the limit of {MAX_PAGE_CHARACTERS:,} characters"
-            raise source.error(number, f"the page {title!r} {limit}. Is its </doc> missing?")
-        else:
+    lines = enumerate(source.lines(), start=1)
+    for number, opening in (pair for pair in lines if pair[1].strip()):
+        if not (start := _DOC_START.match(opening)):
+            raise source.error(number, "text outside any <doc> element.")
+        page, size = [], 0
+        for number, line in lines:
+            if line.rstrip() == "</doc>":
+                break
+            if (size := size + len(line) + 1) > MAX_PAGE_CHARACTERS:
+                raise source.error(
+                    number,
+                    f"the page {start[1]!r} is over the limit of {MAX_PAGE_CHARACTERS:,} "
+                    "characters. Is its </doc> missing?",
+                )
             page.append(line)
-    if title is not None:
-        raise source.error(number, f"truncated, as {title!r} has no </doc>.")
+        else:
+            raise source.error(number, f"truncated, as {start[1]!r} has no </doc>.")
+        yield start[1], page
 
 
 def read_dump(source: Source) -> Documents:

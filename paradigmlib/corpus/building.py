@@ -16,8 +16,8 @@ import numpy as np
 from corpusio.documents import Document
 from corpusio.drafts import explaining
 from corpusio.languages import TELLING, identified
-from corpusio.log import Log
 from corpusio.preprocessing import Encoder, Preprocessing, Tokenizer
+from corpusio.report import Log
 from paradigmlib.corpus.numbering import Coded, mapped, numbering, offsets
 from paradigmlib.corpus.sentences import Corpus, unused_folder
 

@@ -10,9 +10,9 @@ from typing import Any
 from corpusio.documents import Document, Options
 from corpusio.files import on_disk
 from corpusio.languages import UnsegmentedError, identified
-from corpusio.log import Log
 from corpusio.preprocessing import Preprocessing
 from corpusio.reading import Input, documents_in, paths_of
+from corpusio.report import Log
 from paradigmlib.cache import cached_folder
 from paradigmlib.corpus.building import Tokenizer, build
 from paradigmlib.corpus.sentences import Corpus

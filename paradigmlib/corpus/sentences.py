@@ -25,9 +25,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from corpusio.documents import DEFAULT_LABEL
 from corpusio.drafts import checksum, draft_folder, explaining, place
-from corpusio.log import Log
 from corpusio.preprocessing import PAPER, Preprocessing
-from corpusio.report import MARKUP, Report
+from corpusio.report import MARKUP, Log, Report
 from corpusio.tables import refuse_blanks
 from paradigmlib._checks import require_choice
 from paradigmlib.corpus import splits
@@ -226,14 +225,7 @@ class Corpus:
             groups={group: size for group, size in sizes if size},
             repeated=int(np.sum(np.diff(np.sort(self._hashes())) == 0)),
             markup=[word for i, word in enumerate(self.types) if word in MARKUP and counts[i]],
-            files=dict(log.files),
-            guessed=dict(log.guessed),
-            skipped=dict(log.skipped),
-            dropped=dict(+log.dropped),
-            truncated=log.truncated,
-            kept=log.kept,
-            examples=dict(log.examples),
-            read=list(log.read),
+            **vars(log + Log()),  # a copy, without what was counted no times
         )
 
     def counts(self) -> NDArray[np.int64]:

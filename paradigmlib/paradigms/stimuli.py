@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from corpusio import read_table
-from corpusio.columns import key
 from corpusio.progress import progress
+from corpusio.tables import key
 from paradigmlib.models import LanguageModel
 from paradigmlib.paradigms.slots import Blank, parse_query, read_blanks, unread_words
 
