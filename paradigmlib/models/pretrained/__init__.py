@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,8 +38,7 @@ class _Reading(NamedTuple):
     """One input to the network, and the slots that are read off it."""
 
     pieces: list[int]
-    places: list[int]  # where in the output each slot is predicted
-    rows: list[int]  # and its row in the result
+    slots: dict[int, list[int]]  # each place in the output that is read, and for which contexts
 
 
 class PretrainedModel:
@@ -152,20 +152,18 @@ class PretrainedModel:
         self, sentences: Sentences, positions: Positions
     ) -> tuple[np.ndarray, np.ndarray]:
         """`slot_log_probs`, and each slot's entropy in bits, over all the network's pieces."""
-        readings: list[_Reading] = []
-        kinds: list[int] = []
+        contexts: list[Context] = []
         for words, wanted in zip(sentences, positions, strict=True):
             require_words(words)
-            slots = np.arange(len(words))[np.asarray(wanted, dtype=np.int64)].tolist()
-            contexts = [self._context(words, slot) for slot in slots]
-            readings += self._readings(contexts, len(kinds))
-            kinds += [context.kind for context in contexts]
+            contexts += [self._context(words, range(len(words))[slot]) for slot in wanted]
 
-        result = np.empty((len(kinds), len(self.vocabulary)), dtype=np.float32)
-        entropy = np.empty(len(kinds))
-        for row, log_probs in self._piece_log_probs(readings):
+        result = np.empty((len(contexts), len(self.vocabulary)), dtype=np.float32)
+        entropy = np.empty(len(contexts))
+        for row, log_probs in self._piece_log_probs(contexts):
             probs = np.exp(log_probs)
-            of_words = np.bincount(self._speller.columns[kinds[row]], probs, len(self.vocabulary))
+            of_words = np.bincount(
+                self.piece_columns[contexts[row].kind], probs, len(self.vocabulary)
+            )
             result[row], entropy[row] = np.log(of_words.clip(_NEVER)), -probs @ log_probs
         return result, entropy / np.log(2)
 
@@ -204,22 +202,21 @@ class PretrainedModel:
 
     def spelt_log_probs(self, queries: Sequence[Query], candidates: Sequence[str]) -> np.ndarray:
         """`candidate_log_probs` for many queries at once, with one candidate for each."""
-        readings: list[_Reading] = []
-        steps: list[tuple[int, int]] = []  # for each row, its spelling and the piece to predict
+        contexts: list[Context] = []
+        steps: list[tuple[int, int]] = []  # for each context, its spelling and the piece to predict
         owners: list[int] = []  # for each spelling, its candidate
         for i, (query, word) in enumerate(zip(queries, candidates, strict=True)):
             before, after, kind = self._context(*query)
             for run in self._speller.spellings(word, kind):
                 masks = [self.tokenizer.mask_token_id] * len(run)
-                contexts = [
+                contexts += [
                     Context([*before, *run[:n]], masks[n + 1 :] + after, kind)
                     for n in range(len(run))
                 ]
-                readings += self._readings(contexts, len(steps))
                 steps += [(len(owners), piece) for piece in run]
                 owners.append(i)
         spellings, totals = np.zeros(len(owners)), np.full(len(candidates), -np.inf)
-        for row, log_probs in self._piece_log_probs(readings):
+        for row, log_probs in self._piece_log_probs(contexts):
             spellings[steps[row][0]] += log_probs[steps[row][1]]
         np.logaddexp.at(totals, owners, spellings)
         return totals
@@ -233,40 +230,39 @@ class PretrainedModel:
         before = "".join(texts[: len(left) + 1]).removesuffix(BLANK)
         return self._speller.context(before, "".join(texts[len(left) + 1 :]))
 
-    def _readings(self, contexts: list[Context], first_row: int) -> list[_Reading]:
-        """The inputs that predict some slots of one sentence."""
-        readings: list[_Reading] = []
-        longest_first = sorted(enumerate(contexts, first_row), key=lambda c: -len(c[1].before))
-        for row, (before, after, _) in longest_first:
-            if self.masked:
-                pieces = [*before, self.tokenizer.mask_token_id, *after]
-                start = max(0, min(len(before) - self._room // 2, len(pieces) - self._room))
-                framed = self._before + pieces[start : start + self._room] + self._after
-                readings.append(_Reading(framed, [len(self._before) + len(before) - start], [row]))
-                continue
-            # One pass over a text also predicts what follows each of its beginnings.
+    def _input(self, context: Context) -> tuple[list[int], int]:
+        """The pieces that the network reads, and the place in its output that predicts the slot."""
+        before, after, _ = context
+        if not self.masked:
             pieces = self._before + before[-self._room :]
-            longer = [reading for reading in readings if reading.pieces[: len(pieces)] == pieces]
-            if not longer:
-                readings += (longer := [_Reading(pieces, [], [])])
-            longer[0].places.append(len(pieces) - 1)
-            longer[0].rows.append(row)
-        return readings
+            return pieces, len(pieces) - 1
+        pieces = [*before, self.tokenizer.mask_token_id, *after]
+        start = max(0, min(len(before) - self._room // 2, len(pieces) - self._room))
+        framed = self._before + pieces[start : start + self._room] + self._after
+        return framed, len(self._before) + len(before) - start
 
-    def _piece_log_probs(self, readings: list[_Reading]) -> Iterator[tuple[int, np.ndarray]]:
-        """Each row, and the log-probability of each piece in it."""
+    def _piece_log_probs(self, contexts: list[Context]) -> Iterator[tuple[int, np.ndarray]]:
+        """Each context's number, and the log-probability of each piece in its slot."""
+        readings: list[_Reading] = []
+        inputs = [(*self._input(context), row) for row, context in enumerate(contexts)]
+        # A causal network's pass over a text also serves its beginnings, which sort right after it.
+        for pieces, place, row in sorted(inputs, reverse=True):
+            last = readings[-1].pieces if readings else []
+            if pieces != (last if self.masked else last[: len(pieces)]):
+                readings.append(_Reading(pieces, {}))
+            readings[-1].slots.setdefault(place, []).append(row)
         for batch in _batches(readings):
-            rows = [row for reading in batch for row in reading.rows]
-            for row, logits in zip(rows, self._logits(batch).cpu(), strict=True):
-                yield row, logits.double().log_softmax(dim=0).numpy()
+            asking = [rows for reading in batch for rows in reading.slots.values()]
+            for rows, logits in zip(asking, self._logits(batch).cpu(), strict=True):
+                yield from zip(rows, repeat(logits.double().log_softmax(dim=0).numpy()))
 
     @torch.inference_mode()
     def _logits(self, batch: list[_Reading]) -> torch.Tensor:
         """The network's score for each piece in each slot of a batch."""
         rows = [torch.tensor(reading.pieces) for reading in batch]
         pieces = pad_sequence(rows, batch_first=True, padding_value=-1).to(self.network.device)
-        which = [i for i, reading in enumerate(batch) for _ in reading.places]
-        where = [place for reading in batch for place in reading.places]
+        which = [i for i, reading in enumerate(batch) for _ in reading.slots]
+        where = [place for reading in batch for place in reading.slots]
         narrowed = False
 
         def slots_only(_: Any, inputs: tuple[torch.Tensor, ...]) -> torch.Tensor:
@@ -370,8 +366,7 @@ def load_pretrained(
 def _quiet_transformers() -> ExitStack:
     """Import it, and hold back reports and progress bars, which a notebook would store."""
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "IProgress not found")  # for bars that we turn off
+        with warnings.catch_warnings(action="ignore"):  # of widgets for bars that we turn off
             import huggingface_hub
             import tqdm.auto  # noqa: F401
             import transformers
