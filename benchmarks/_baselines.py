@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, embedding, gelu
 
-from paradigmlib.models.attention import Layout, Network
+from paradigmlib.models.attention import Network
 from paradigmlib.models.steps import Batch, Step
 
 
@@ -75,7 +75,7 @@ def held_out_loss(step: Step, batches: list[Batch]) -> float:
     network, losses = step.network, []
     for batch in batches:
         words = torch.from_numpy(batch.words)
-        o = network(network.embeddings[words], Layout.of(batch.lengths, words.device))
+        o = network(network.embeddings[words], network.lay_out(batch.lengths))
         if isinstance(step, AdaptiveStep):
             losses.append(-step.head(o, words).output[words > 0])
         else:

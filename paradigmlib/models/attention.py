@@ -28,13 +28,6 @@ class Layout(NamedTuple):
     lengths: Tensor  # (B,)
     longest: int
 
-    @classmethod
-    def of(cls, lengths: np.ndarray, device: torch.device) -> "Layout":
-        lengths = lengths.astype(np.int64)
-        longest = -(-int(lengths.max()) // 8) * 8  # few shapes, so compiled kernels are reused
-        cell = np.flatnonzero(np.arange(longest) < lengths[:, None])
-        return cls(send(cell % longest, device), send(cell, device), send(lengths, device), longest)
-
     def pad(self, rows: Tensor) -> Tensor:
         """(T, k) to (B, L, k), with zeros for padding."""
         grid = rows.new_zeros(len(self.lengths) * self.longest, rows.shape[1])
@@ -91,7 +84,12 @@ class Network(nn.Module):
 
     def lay_out(self, lengths: np.ndarray, filler: int = 0) -> Layout:
         """For sentences of these lengths, then some filler tokens whose vectors mean nothing."""
-        return Layout.of(np.append(lengths, filler), self.embeddings.device)
+        lengths, device = np.append(lengths, filler).astype(np.int64), self.embeddings.device
+        longest = -(-int(lengths.max()) // 8) * 8  # few shapes, so compiled kernels are reused
+        cell = np.flatnonzero(np.arange(longest) < lengths[:, None])
+        return Layout(
+            send(cell % longest, device), send(cell, device), send(lengths, device), longest
+        )
 
     def attend(self, embedded: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
         """From embeddings (T, d), the weights (B, slot, context word) and the values (T, d)."""

@@ -259,21 +259,7 @@ class ExactLoss:
             return _WithGradients.apply(o, projection, targets, weight, self)
         return weight * _WithGradients.apply(o, projection, targets, 1, self)
 
-    def _loss_and_gradients(
-        self, o: Tensor, projection: Tensor, targets: Tensor, weight: float
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        o = o.to(self.scores.dtype)
-        parts = [
-            self._normaliser(rows, projection, weight, first=index == 0)
-            for index, rows in enumerate(o.chunk(-(-len(o) // self.rows)))
-        ]
-        log_z, expected = (torch.cat(column) for column in zip(*parts, strict=True))
-        o, attested = o.float(), projection[targets].to(o.dtype).float()
-        self.gradient.index_add_(0, targets, o, alpha=-weight)
-        loss = (log_z - (o * attested).sum(1)).sum()
-        return weight * loss, weight * (expected - attested), self.gradient.detach()
-
-    def _normaliser(
+    def normaliser(
         self, o: Tensor, projection: Tensor, weight: float, first: bool
     ) -> tuple[Tensor, Tensor]:
         """Each row's log Z and its gradient for o; the one for the projection is accumulated."""
@@ -281,55 +267,55 @@ class ExactLoss:
         o = pad(o, (0, 0, 0, -n % 16))  # rows of zeros add nothing to the gradient
         stores = self.scores[: len(o) * len(projection)].split(len(o) * self.tile)
         tiles, weights = [store.view(len(o), -1) for store in stores], projection.split(self.tile)
-        log_z, expected, shifts = _exponentiate(o, weights, tiles, shifted=not self.short_cuts)
+        log_z, expected, shift = _exponentiate(o, weights, tiles, shifted=not self.short_cuts)
         if self.short_cuts and not log_z.abs().max() < 50:  # float32 holds exp(-87) to exp(88)
-            log_z, expected, shifts = _exponentiate(o, weights, tiles, shifted=True)
+            log_z, expected, shift = _exponentiate(o, weights, tiles, shifted=True)
         # A tile times its share is a tile of probabilities. Scaling the narrow side is cheaper.
-        last = None
-        for tile, shift, gradient in zip(
-            tiles, shifts, self.gradient.split(self.tile), strict=True
-        ):
-            if shift is not last:
-                last, scaled = shift, (o * (weight * (shift - log_z).exp())).to(o.dtype)
+        scaled = (o * (weight * (shift - log_z).exp())).to(o.dtype)
+        for tile, gradient in zip(tiles, self.gradient.split(self.tile), strict=True):
             (gradient.copy_ if first else gradient.add_)(tile.T @ scaled)
         return log_z[:n, 0], expected[:n]
 
 
 def _exponentiate(
     o: Tensor, weights: tuple[Tensor, ...], tiles: list[Tensor], shifted: bool
-) -> tuple[Tensor, Tensor, list[Tensor]]:
-    """Fill each tile with exp(scores - shift); give log Z, the expected weights and the shifts.
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Fill each tile with exp(scores - shift); give log Z, the expected weights and the shift.
 
-    The shift is a row's highest score so far, or else 0, which is quicker and may overflow.
+    The shift is a row's highest score, or else 0, which spares a pass and may overflow.
     """
     expected = torch.zeros_like(o, dtype=torch.float32)
-    z = expected.new_zeros(len(o), 1)
-    shift, shifts = torch.full_like(z, -torch.inf if shifted else 0), []
+    z, shift = expected.new_zeros(len(o), 1), o.new_zeros(len(o), 1)
+    if shifted:
+        weights = tuple(rows.to(o.dtype) for rows in weights)  # once for both passes
+        filled = (torch.mm(o, rows.T, out=tile) for rows, tile in zip(weights, tiles, strict=True))
+        shift = torch.stack([tile.amax(dim=1, keepdim=True) for tile in filled]).amax(dim=0)
     for rows, tile in zip(weights, tiles, strict=True):
         rows = rows.to(o.dtype)
-        torch.mm(o, rows.T, out=tile)
-        if shifted:
-            before, shift = shift, torch.maximum(shift, tile.amax(dim=1, keepdim=True))
-            tile.sub_(shift.to(o.dtype))
-            shrink = (before - shift).exp()
-            z *= shrink
-            expected *= shrink
-        z += tile.exp_().sum(dim=1, keepdim=True)
-        expected += tile @ rows
-        shifts.append(shift)
-    return shift + z.log(), expected / z, shifts
+        scores = tile.sub_(shift) if shifted else torch.mm(o, rows.T, out=tile)
+        z += scores.exp_().sum(dim=1, keepdim=True)
+        expected += scores @ rows
+    return shift + z.log(), expected / z, shift
 
 
 class _WithGradients(torch.autograd.Function):
-    """Hands autograd the gradients that were worked out along with the loss."""
+    """Works out the gradients along with the loss, and hands them to autograd."""
 
     @staticmethod
     def forward(
         ctx: Any, o: Tensor, projection: Tensor, targets: Tensor, weight: float, work: ExactLoss
     ) -> Tensor:
+        o = o.to(work.scores.dtype)
         with torch.autocast(o.device.type, enabled=False):
-            loss, *ctx.gradients = work._loss_and_gradients(o, projection, targets, weight)
-        return loss
+            parts = [
+                work.normaliser(rows, projection, weight, first=index == 0)
+                for index, rows in enumerate(o.chunk(-(-len(o) // work.rows)))
+            ]
+            log_z, expected = (torch.cat(column) for column in zip(*parts, strict=True))
+            o, attested = o.float(), projection[targets].to(o.dtype).float()
+            work.gradient.index_add_(0, targets, o, alpha=-weight)
+            ctx.gradients = weight * (expected - attested), work.gradient.detach()
+            return weight * (log_z - (o * attested).sum(1)).sum()
 
     @staticmethod
     def backward(ctx: Any, scale: Tensor) -> tuple[Tensor, Tensor, None, None, None]:

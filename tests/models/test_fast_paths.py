@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from paradigmlib.corpus import Vocabulary
-from paradigmlib.models.attention import Layout, Network
+from paradigmlib.models.attention import Network
 from paradigmlib.models.neural import Settings
 from paradigmlib.models.steps import CandidateSampler, ExactLoss, ExactStep, RowAdamW, SampledStep
 from paradigmlib.models.trainer import Batches
@@ -68,7 +68,7 @@ def test_steps_equal_plain_training(grammar_corpus, loss):
     batches = Batches(grammar_corpus, vocabulary, settings)
     for batch in (batches[i] for i in range(5)):
         words = torch.from_numpy(batch.words)
-        o = plain(plain.embeddings[words], Layout.of(batch.lengths, words.device))
+        o = plain(plain.embeddings[words], plain.lay_out(batch.lengths))
         expected = cross_entropy(o @ plain.projection.T, words)
         adamw.zero_grad()
         expected.backward()
