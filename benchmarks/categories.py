@@ -3,10 +3,13 @@
 import statistics
 from functools import partial
 
+from gensim.models import Word2Vec
+from sklearn.cluster import KMeans
+
 from benchmarks.harness import Result, best_time
-from paradigmlib import datasets
+from paradigmlib import Corpus, Partition, datasets
 from paradigmlib.partitions.learning import agreement, learn_categories
-from paradigmlib.partitions.learning.baselines import brown_clusters, word2vec_clusters
+from paradigmlib.partitions.learning.baselines import brown_clusters
 
 CATEGORIES = 17
 
@@ -24,7 +27,7 @@ def run(small: bool) -> list[Result]:
         seconds.append(took)
         scores.append(agreement(partition, corpus))
 
-    baselines = {"k-means on word2vec": agreement(word2vec_clusters(corpus, CATEGORIES), corpus)}
+    baselines = {"k-means on word2vec": agreement(word2vec_clusters(corpus), corpus)}
     baselines["Brown clusters"] = agreement(brown_clusters(corpus, CATEGORIES), corpus)
 
     results = []
@@ -44,3 +47,15 @@ def run(small: bool) -> list[Result]:
     detail = f"by seed {', '.join(f'{took:.0f}' for took in seconds)} s, on one core"
     slowest = Result("Learning categories: slowest run", max(seconds), "s", None, 120, detail)
     return [*results, slowest]
+
+
+def word2vec_clusters(corpus: Corpus) -> Partition:
+    """k-means on the unit vectors of gensim's CBOW. A narrow window favours parts of speech."""
+    vectors = Word2Vec(
+        list(corpus), vector_size=50, window=1, min_count=1, epochs=20, seed=0, workers=1
+    ).wv
+    # Words weigh by damped frequency, or the many rare ones would take all the centres.
+    weights = [vectors.get_vecattr(word, "count") ** 0.75 for word in vectors.index_to_key]
+    k_means = KMeans(CATEGORIES, random_state=0)
+    labels = k_means.fit_predict(vectors.get_normed_vectors(), sample_weight=weights)
+    return Partition.from_labels(dict(zip(vectors.index_to_key, labels.tolist(), strict=True)))

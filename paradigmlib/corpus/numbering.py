@@ -40,6 +40,13 @@ def places(lengths: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]
     return sentence, np.arange(len(sentence)) - offsets(lengths)[sentence]
 
 
+def neighbours(words: NDArray[Any], lengths: NDArray[Any], edge: int) -> NDArray[Any]:
+    """Shape (2, words): the word before and the word after each, or `edge` if there is none."""
+    sides, ends = np.stack([np.roll(words, 1), np.roll(words, -1)]), np.cumsum(lengths[lengths > 0])
+    sides[0, ends - lengths[lengths > 0]] = sides[1, ends - 1] = edge
+    return sides
+
+
 def blocks(
     starts: NDArray[np.int64], lengths: NDArray[np.int32]
 ) -> Iterator[tuple[slice, NDArray[np.int64], NDArray[np.int64]]]:

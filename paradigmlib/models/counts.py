@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from paradigmlib.corpus import Corpus, Preprocessing, Vocabulary
-from paradigmlib.corpus.numbering import BLOCK_TOKENS, blocks
+from paradigmlib.corpus.numbering import BLOCK_TOKENS, blocks, neighbours
 from paradigmlib.models.protocol import Model, Positions, Sentences, windows
 
 
@@ -42,7 +42,7 @@ class CountsModel(Model):
         def seen() -> Iterator[np.ndarray]:
             for run, indices, _ in blocks(corpus.starts, corpus.lengths):
                 words = columns[corpus.tokens[indices]]
-                left, right = _neighbours(words, corpus.lengths[run], edge)
+                left, right = neighbours(words, corpus.lengths[run], edge)
                 yield np.ravel_multi_index((left, right, words), (edge + 1,) * 3)
 
         frames, tallies = _tally(seen())
@@ -65,7 +65,7 @@ class CountsModel(Model):
         words, lengths, rows = windows(self.vocabulary, sentences, positions)
         edge = len(self.vocabulary)
         scores = np.empty((len(rows), len(overall)), dtype=np.float32)
-        frames = _neighbours(words, lengths, edge)[:, rows].T
+        frames = neighbours(words, lengths, edge)[:, rows].T
         for row, (left, right) in zip(scores, frames, strict=True):
             apart = by_left.smooth(left, overall) * by_right.smooth(right, overall) / overall
             np.log(by_both.smooth(left * (edge + 1) + right, apart / apart.sum()), out=row)
@@ -105,10 +105,3 @@ def _tally(parts: Iterator[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         keys = np.insert(keys, at[new], found[new])
         counts = np.insert(counts, at[new], times[new])
     return keys, counts
-
-
-def _neighbours(words: np.ndarray, lengths: np.ndarray, edge: int) -> np.ndarray:
-    """Shape (2, words): the word before and the word after each, or `edge` if there is none."""
-    sides, ends = np.stack([np.roll(words, 1), np.roll(words, -1)]), np.cumsum(lengths[lengths > 0])
-    sides[0, ends - lengths[lengths > 0]] = sides[1, ends - 1] = edge
-    return sides

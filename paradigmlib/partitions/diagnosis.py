@@ -12,7 +12,7 @@ from scipy import sparse, stats
 
 from paradigmlib._checks import require_type, require_whole
 from paradigmlib.corpus import Corpus
-from paradigmlib.corpus.numbering import places
+from paradigmlib.corpus.numbering import neighbours, places
 from paradigmlib.partitions.measures import count_cube, count_entropy, cube_information
 from paradigmlib.partitions.partition import Partition, refuse_blank_words, shares_of
 from paradigmlib.partitions.sequences import Label, encode, first_few, require
@@ -157,9 +157,9 @@ def diagnose(
     random = np.random.default_rng(seed)
     heard = pd.Series(random.random(len(tokens))).groupby(tokens).rank() <= _VOICE
     jumbled = np.lexsort((random.random(len(tokens)), places(lengths)[0]))
-    mates = _beside(classes[jumbled], lengths)[:, np.argsort(jumbled)]
-    contexts = np.repeat(contexts, lengths)
-    around = np.vstack([contexts, _beside(classes, lengths), mates, bands[tokens], heard])
+    mates = neighbours(classes[jumbled], lengths, _CLASSES)[:, np.argsort(jumbled)]
+    sides = neighbours(classes, lengths, _CLASSES)  # a sentence's edge is one more class
+    around = np.vstack([np.repeat(contexts, lengths), sides, mates, bands[tokens], heard])
 
     categories = _categorise(shares, tokens, random)
     table = pd.DataFrame(
@@ -278,13 +278,6 @@ def _word_classes(corpus: Corpus, seed: int) -> Partition:
         return learn_categories(corpus, size, seed=seed, context=topics)
 
 
-def _beside(classes: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The class before and the class after each token. A sentence's edge is one more class."""
-    before, after, ends = np.roll(classes, 1), np.roll(classes, -1), np.cumsum(lengths)
-    before[ends - lengths] = after[ends - 1] = _CLASSES
-    return np.stack([before, after])
-
-
 def _measure(categories: np.ndarray, around: np.ndarray, k: int) -> np.ndarray:
     """A column of the table, from each token's category (0 to k - 1) and its column of `around`.
 
@@ -292,21 +285,20 @@ def _measure(categories: np.ndarray, around: np.ndarray, k: int) -> np.ndarray:
     its band of frequency; and whether it is one of the few tokens that speak for its word.
     """
     context, *sides, band, heard = around
-    cube = count_cube(np.lib.stride_tricks.sliding_window_view(categories, 3), k)
+    cube = count_cube(np.lib.stride_tricks.sliding_window_view(categories, 3).T, (k, k, k))
     whole, order_free = cube_information(cube), cube_information(cube, shuffled=True)
     topic = _shared(categories, context, np.zeros_like(band))
-    neighbours = np.mean([_shared(categories, side, band) for side in sides[:2]])
+    beside = np.mean([_shared(categories, side, band) for side in sides[:2]])
     few = np.flatnonzero(heard)
     told = [_shared(categories[few], side[few], band[few]) for side in sides]
-    measures = np.array([whole, order_free, whole - order_free, topic, neighbours]).clip(min=0)
+    measures = np.array([whole, order_free, whole - order_free, topic, beside]).clip(min=0)
     return np.append(measures, np.mean(told[:2]) - np.mean(told[2:]))
 
 
 def _shared(first: np.ndarray, second: np.ndarray, given: np.ndarray) -> float:
     """The mutual information of two labels of the tokens, given a third; tripled, for a 3-gram."""
     shape = (given.max() + 1, first.max() + 1, second.max() + 1)
-    cells = (given * shape[1] + first) * shape[2] + second
-    table = np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
+    table = count_cube([given, first, second], shape)
     apart = count_entropy(table.sum(axis=1)) + count_entropy(table.sum(axis=2))
     return 3 * (apart - count_entropy(table) - count_entropy(table.sum(axis=(1, 2))))
 

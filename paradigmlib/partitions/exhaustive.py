@@ -18,7 +18,6 @@ from paradigmlib.partitions.partition import Partition, product, side_by_side
 from paradigmlib.partitions.sequences import (
     Block,
     Label,
-    first_few,
     log_arrangements,
     require,
     row_ids,
@@ -101,9 +100,8 @@ def measure_all(
     language: Language, candidates: HardPartitions, others: list[Partition]
 ) -> list[np.ndarray]:
     """For each candidate: I_L, the same for the shuffled language, and I_L(P; P*) for `others`."""
-    if missing := [word for word in language.vocabulary if word not in candidates._words]:
-        raise ValueError(f"The partitions have no category for {first_few(missing)}.")
-    labels = candidates._labels[:, [candidates._words.index(w) for w in language.vocabulary]]
+    columns = Partition.total(candidates._words)._rows_for(language.vocabulary).indices
+    labels = candidates._labels[:, columns]
     block, words = language._listed()[language.length], np.arange(labels.shape[1])[:, None]
     chance = language.length * _each(_entropy, labels, words, language._frequencies)
     measures = [chance - _each(h, labels, *block) for h in (_entropy, _shuffled_entropy)]

@@ -22,7 +22,6 @@ class SequenceModel(Protocol):
         Both are languages over the same `vocabulary` of categories, and of the same length.
         The result is in nats per sequence.
         """
-        ...
 
 
 def entropy(
@@ -208,10 +207,10 @@ class MarkovModel:
 # take them thousands of times, and cannot afford to build a language for each.
 
 
-def count_cube(grams: np.ndarray, k: int) -> np.ndarray:
-    """The cube of counts of rows of three categories, each numbered below `k`."""
-    cells = (grams[:, 0] * k + grams[:, 1]) * k + grams[:, 2]
-    return np.bincount(cells, minlength=k**3).reshape(k, k, k)
+def count_cube(labels: np.ndarray | list[np.ndarray], shape: tuple[int, int, int]) -> np.ndarray:
+    """How often each combination of three labels occurs. Each is numbered below its `shape`."""
+    cells = (labels[0] * shape[1] + labels[1]) * shape[2] + labels[2]
+    return np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
 
 
 def cube_information(cube: np.ndarray, *, shuffled: bool = False) -> float:

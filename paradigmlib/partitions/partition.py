@@ -62,13 +62,13 @@ class Partition:
         cls,
         words: Iterable[Label],
         categories: Iterable[Label],
-        matrix: sparse.csr_array,
+        shares: sparse.csr_array | tuple,
         *,
         counts: bool = False,
     ) -> Partition:
         self = cls.__new__(cls)
         self.words, self.categories, self._matrix = _checked(
-            tuple(words), tuple(categories), matrix, counts=counts
+            tuple(words), tuple(categories), shares, counts=counts
         )
         return self
 
@@ -79,16 +79,13 @@ class Partition:
         """Add up (word, category, weight) triples."""
         (words, rows), (names, columns) = (number(e[j] for e in entries) for j in (0, 1))
         weights = [weight for *_, weight in entries]
-        matrix = sparse.csr_array((weights, (rows, columns)), (len(words), len(names)), float)
-        return cls._of(words, names, matrix, counts=counts)
+        return cls._of(words, names, (weights, (rows, columns)), counts=counts)
 
     @classmethod
     def _from_tokens(cls, text: Encoded, columns: np.ndarray, names: Iterable[Label]) -> Partition:
         """Count each word under the column that each of its tokens has."""
-        names = tuple(names)
         entries = (np.ones(len(columns)), (text.tokens, columns))
-        matrix = sparse.csr_array(entries, shape=(len(text.words), len(names)))
-        return cls._of(text.words, names, matrix, counts=True)
+        return cls._of(text.words, names, entries, counts=True)
 
     @classmethod
     def from_groups(cls, groups: Mapping[Label, Iterable[Label]]) -> Partition:
@@ -157,17 +154,7 @@ class Partition:
 
         `tags` has a list of tags for each sentence, and defaults to ``corpus.tags``.
         """
-        tags = getattr(corpus, "tags", None) if tags is None else tags
-        if tags is None:
-            raise ValueError("These sentences have no tags. Pass tags=, a list a sentence.")
-        text, labels = encode(corpus), encode(tags)
-        if len(labels.lengths) != len(text.lengths):
-            raise ValueError(
-                f"There are {len(labels.lengths):,} lists of tags for "
-                f"{len(text.lengths):,} sentences. Give one list for each sentence."
-            )
-        if wrong := (np.flatnonzero(labels.lengths != text.lengths) + 1).tolist():
-            raise ValueError(f"Each word needs one tag. Check sentences {first_few(wrong)}.")
+        text, labels = tagged(corpus, getattr(corpus, "tags", None) if tags is None else tags)
         return cls._from_tokens(text, labels.tokens, labels.words)
 
     @classmethod
@@ -352,6 +339,23 @@ def side_by_side(block: Block, both: Partition) -> tuple[np.ndarray, np.ndarray,
     return left[rows], right[rows], weights / weights.sum()
 
 
+def tagged(corpus: Iterable[Sentence], tags: Iterable[Sentence] | None) -> tuple[Encoded, Encoded]:
+    """Number the words of some sentences, and their tags, which must match them one for one."""
+    if tags is None:
+        raise ValueError(
+            "These sentences have no tags. Read them from CoNLL-U, or pass tags=, a list for each."
+        )
+    text, labels = encode(corpus), encode(tags)
+    if len(labels.lengths) != len(text.lengths):
+        raise ValueError(
+            f"There are {len(labels.lengths):,} lists of tags for "
+            f"{len(text.lengths):,} sentences. Give one list for each sentence."
+        )
+    if wrong := (np.flatnonzero(labels.lengths != text.lengths) + 1).tolist():
+        raise ValueError(f"Give one tag for each word. Check sentences {first_few(wrong)}.")
+    return text, labels
+
+
 def shares_of(members: Iterable[Label]) -> Mapping[Label, float]:
     """The words of one category, from a list, a string with spaces, or ``{word: share}``."""
     return members if isinstance(members, Mapping) else dict.fromkeys(words_of(members), 1)  # type: ignore[arg-type]
@@ -387,11 +391,14 @@ def _from_frame(frame: pd.DataFrame) -> tuple[tuple, tuple, sparse.csr_array]:
 def _checked(
     words: tuple[Label, ...],
     categories: tuple[Label, ...],
-    matrix: sparse.csr_array,
+    shares: sparse.csr_array | tuple,
     *,
     counts: bool,
 ) -> tuple[tuple, tuple, sparse.csr_array]:
-    """Check a table, and scale its rows to sum to 1. Unless `counts`, they nearly must already."""
+    """Check a table, and scale its rows to sum to 1. Unless `counts`, they nearly must already.
+
+    `shares` is a matrix, or its entries as (values, (rows, columns)).
+    """
     if not words or not categories:
         raise ValueError("A partition needs at least one word and one category.")
     refuse_blank_words(words)
@@ -401,7 +408,7 @@ def _checked(
             names = first_few(words[i] for i in np.unique(rows))
             raise ValueError(f"These words have {fault}: {names}. {advice}".strip())
 
-    matrix = sparse.csr_array(matrix, dtype=float, copy=True)
+    matrix = sparse.csr_array(shares, (len(words), len(categories)), float, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     row, totals = matrix.tocoo().row, matrix.sum(axis=1)

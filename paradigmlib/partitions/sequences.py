@@ -193,11 +193,7 @@ def _expand(block: Block, matrix: sparse.csr_array) -> Block:
 
 def _new_prefixes(rows: np.ndarray) -> np.ndarray:
     """Whether each row differs from the one above in its first 1, 2, ..., n words."""
-    new = np.ones(rows.shape, dtype=bool)
-    new[1:] = rows[1:] != rows[:-1]
-    for j in range(1, rows.shape[1]):
-        new[:, j] |= new[:, j - 1]
-    return new
+    return np.logical_or.accumulate(np.diff(rows, axis=0, prepend=-1) != 0, axis=1)
 
 
 def _contract(block: Block, matrix: sparse.csr_array) -> Block:

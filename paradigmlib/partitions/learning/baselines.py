@@ -1,7 +1,6 @@
-"""How to judge learned categories: against tags, and beside two established ways of clustering."""
+"""How to judge learned categories: against tags, and beside an established way of clustering."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +8,10 @@ from scipy import sparse
 from scipy.special import xlogy
 from sklearn.metrics.cluster import contingency_matrix, v_measure_score
 
-from paradigmlib.corpus.numbering import number
-from paradigmlib.partitions.learning.categories import k_means
 from paradigmlib.partitions.learning.tagger import Tagger
 from paradigmlib.partitions.learning.text import Text
-from paradigmlib.partitions.partition import Partition
-
-__all__ = ["brown_clusters", "word2vec_clusters"]
+from paradigmlib.partitions.partition import Partition, tagged
+from paradigmlib.partitions.sequences import encode
 
 
 class Agreement(NamedTuple):
@@ -50,20 +46,14 @@ def agreement(
     tags
         A tag for each word of each sentence; by default the corpus's own.
     """
-    tags = getattr(corpus, "tags", None) if tags is None else tags
-    if tags is None:
-        raise ValueError("The corpus has no tags. Read it from CoNLL-U, or pass tags=.")
-    sentences, tags = list(corpus), list(tags)
-    if not any(sentences) or list(map(len, sentences)) != list(map(len, tags)):
-        raise ValueError("There must be at least one word, and exactly one tag for each word.")
+    sentences = list(corpus)
+    text, gold = tagged(sentences, getattr(corpus, "tags", None) if tags is None else tags)
     if isinstance(partition, Tagger):
-        found = number(chain.from_iterable(partition.tag(sentences)))[1]
+        found = encode(partition.tag(sentences)).tokens
     else:
-        words, tokens = number(chain.from_iterable(sentences))
-        found = partition._rows_for(words).argmax(axis=1)[tokens]
-    gold = number(chain.from_iterable(tags))[1]
-    right = contingency_matrix(found, gold, sparse=True).max(axis=1).sum()
-    return Agreement(float(right / len(gold)), float(v_measure_score(gold, found)))
+        found = partition._rows_for(text.words).argmax(axis=1)[text.tokens]
+    right = contingency_matrix(found, gold.tokens, sparse=True).max(axis=1).sum()
+    return Agreement(float(right / len(found)), float(v_measure_score(gold.tokens, found)))
 
 
 def brown_clusters(corpus: Iterable[Sequence[str]], n_categories: int = 17) -> Partition:
@@ -109,19 +99,3 @@ def _best_merger(pairs: np.ndarray, counts: np.ndarray) -> tuple[int, int]:
     ends, both = pairs.sum(axis=0) + pairs.sum(axis=1), counts[i] + counts[j]
     gain += ends[i] * np.log(counts[i] / both) + ends[j] * np.log(counts[j] / both)
     return i[gain.argmax()], j[gain.argmax()]
-
-
-def word2vec_clusters(
-    corpus: Iterable[Sequence[str]], n_categories: int = 17, *, seed: int = 0, window: int = 1
-) -> Partition:
-    """k-means on the unit vectors of gensim's CBOW. A narrow window favours parts of speech."""
-    from gensim.models import Word2Vec
-
-    sentences = [list(sentence) for sentence in corpus]
-    vectors = Word2Vec(
-        sentences, vector_size=50, window=window, min_count=1, epochs=20, seed=seed, workers=1
-    ).wv
-    # Words weigh by damped frequency, or the many rare ones would take all the centres.
-    counts = np.array([vectors.get_vecattr(word, "count") for word in vectors.index_to_key])
-    labels = k_means(vectors.get_normed_vectors(), n_categories, seed, counts**0.75) + 1
-    return Partition.from_labels(dict(zip(vectors.index_to_key, labels.tolist(), strict=True)))

@@ -146,10 +146,9 @@ def grow_categories(
     labels = pd.Index(order).get_indexer(pd.Index(tree.state.labels)).astype(np.int64)
     rows = np.eye(len(order))[labels] if hard else soften(text, labels)[0]
     splits = pd.DataFrame(
-        tree.splits, columns=["left", "right", "information", "mutual_information", "accepted"]
+        tree.splits,
+        columns=["left", "right", "information", "mutual_information", "ratio", "accepted"],
     )
-    gained = splits["information"].where(splits["information"] > 0)
-    splits.insert(4, "ratio", splits["mutual_information"] / gained)
     return Categories(Partition(pd.DataFrame(rows, text.words, list(paths))), paths, splits)
 
 
@@ -222,16 +221,10 @@ def _candidates(text: Text, n_topics: int, random: np.random.Generator) -> Itera
             preprocessing.normalize(near @ weighted), n_topics, random_state=seeds[0]
         )
         for seed in seeds:
-            groups = k_means(preprocessing.normalize(passages * sizes), n_topics, seed)
+            k_means = cluster.KMeans(min(n_topics, n), random_state=seed)
+            with warnings.catch_warnings(action="ignore", category=exceptions.ConvergenceWarning):
+                groups = k_means.fit_predict(preprocessing.normalize(passages * sizes))
             yield scaled(counts.T @ np.eye(n_topics)[groups])
-
-
-def k_means(points: np.ndarray, k: int, seed: int, weights: np.ndarray | None = None) -> np.ndarray:
-    """The cluster of each point, numbered below `k`."""
-    with warnings.catch_warnings(action="ignore", category=exceptions.ConvergenceWarning):
-        return cluster.KMeans(min(k, len(points)), random_state=seed).fit_predict(
-            points, None, weights
-        )
 
 
 def _require_count(name: str, value: int, most: int) -> None:

@@ -7,18 +7,20 @@ With n the number of 3-grams, the score that the search climbs is, in nats,
 The first term is exact. The second stands in for I_L(P; P*) by taking the three places of a
 3-gram one at a time, which makes it cheap to update. The prior is over different words, not
 tokens, so it decides for rare words and hardly touches frequent ones. A split must also pass
-the μ test, on the exact measures. The two inner loops, at the end, are compiled by numba.
+the μ test, on the exact measures. The inner loop, at the end, is compiled by numba.
 """
 
 import math
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from scipy import sparse
-from scipy.special import gammaln, xlogy
+from scipy.special import entr
 
 from paradigmlib.partitions.learning.text import ENDINGS, Text, spelling_features
+from paradigmlib.partitions.sequences import row_ids
 
 # The prior: its weights for a word's shape and endings, and its liking for large categories.
 _FEATURE_WEIGHTS = (4.0, *[1.5] * len(ENDINGS))
@@ -91,10 +93,13 @@ class Tallies(NamedTuple):
 
 
 class Assignment:
-    """A category for each word, numbered below `capacity`, and the counts that score it."""
+    """A category for each word, numbered below `capacity`, and the counts that score it.
+
+    `score` is what all moves so far have gained.
+    """
 
     def __init__(self, text: Text, evidence: Evidence, labels: np.ndarray, capacity: int) -> None:
-        self.evidence, self.capacity = evidence, capacity
+        self.evidence, self.capacity, self.score = evidence, capacity, 0.0
         marked, width = np.append(labels, capacity), capacity + 1
         cells = (evidence.features * width + labels[:, None]).ravel()
         cube = np.zeros((width,) * 3, np.int32)
@@ -120,26 +125,12 @@ class Assignment:
         """The words of a category, the most frequent first."""
         return np.flatnonzero(self.labels == category)
 
-    def move(self, words: np.ndarray, targets: list[int], noise: np.ndarray | None = None) -> float:
+    def move(self, words: np.ndarray, targets: list[int], noise: np.ndarray | float = 0.0) -> float:
         """Give each word its best category among `targets`, and return the gain in score."""
-        if noise is None:
-            noise = np.zeros((len(words), len(targets)))
-        return exchange(words, np.array(targets), noise, self.evidence, self.tallies, _N_LOG_N)
-
-    def score(self) -> float:
-        """The score, up to a constant, computed afresh from the counts."""
-        known, now = self.evidence, self.tallies
-        spread = xlogy(now.mass, now.mass).sum()
-        topics = now.topics.clip(min=0)
-        seen = now.trigrams[now.trigrams.nonzero()]
-        score = xlogy(seen, seen).sum() - spread
-        score -= known.autonomy * (xlogy(topics, topics).sum() - spread)
-        prior = known.pseudocounts[:, None]
-        by_value = (gammaln(now.features + prior) - gammaln(prior)).sum(axis=1)
-        by_size = (gammaln(now.sizes + _CONCENTRATION) - gammaln(_CONCENTRATION)).sum()
-        for values, weight in zip(known.features.T, _FEATURE_WEIGHTS, strict=False):
-            score += weight * (by_value[values.min() : values.max() + 1].sum() - by_size)
-        return float(score + known.openness * gammaln(now.sizes + 1).sum())
+        noise = np.full((len(words), len(targets)), noise)
+        gain = exchange(words, np.array(targets), noise, self.evidence, self.tallies, _N_LOG_N)
+        self.score += gain
+        return gain
 
 
 class Gauge:
@@ -168,19 +159,35 @@ class Gauge:
 
 def _added_entropy(
     text: Text, labels: np.ndarray, leaving: np.ndarray, contexts: list[np.ndarray]
-) -> np.ndarray:
+) -> list[float]:
     """What a split adds to the entropy of the 3-grams, under its product with each context."""
     (grams, counts), k = text.trigrams, labels.max() + 1
     before, after = np.append(labels, k), np.append(labels, k)
     after[leaving] = k + 1
     inside = before == labels[leaving[0]]  # no 3-gram without such a word changes its cell
     near = np.flatnonzero(inside[grams[:, 0]] | inside[grams[:, 1]] | inside[grams[:, 2]])
-    grams, shares, entropies = grams[near], counts[near] / counts.sum(), []
-    for marked in (before, after):
-        cells = np.ravel_multi_index(marked[grams.T], [k + 2] * 3)
-        order = np.argsort(cells)
-        entropies.append([product_entropy(cells, order, grams, shares, rows) for rows in contexts])
-    return np.subtract(entropies[1], entropies[0])
+    grams, shares = grams[near], counts[near] / counts.sum()
+    old, new = row_ids(before[grams]), row_ids(after[grams])
+    return [
+        product_entropy(new, grams, shares, rows) - product_entropy(old, grams, shares, rows)
+        for rows in contexts
+    ]
+
+
+def product_entropy(
+    cells: np.ndarray, grams: np.ndarray, shares: np.ndarray, rows: np.ndarray
+) -> float:
+    """The entropy of 3-grams under the product of a hard and a probabilistic partition.
+
+    `cells` numbers each 3-gram's hard categories, and `rows` gives the probabilistic ones. Those of
+    the first two words are taken a pair at a time, so that the whole table is never held.
+    """
+    by_cell = sparse.csc_array((shares, cells, np.arange(len(cells) + 1)))
+    last, entropy = rows[grams[:, 2]], 0.0
+    for first, second in product(rows.T, repeat=2):
+        by_cell.data = shares * first[grams[:, 0]] * second[grams[:, 1]]
+        entropy += entr(by_cell @ last).sum()
+    return entropy
 
 
 class Search:
@@ -192,7 +199,7 @@ class Search:
         For each category in use, the turns that lead to it from the root, such as "011".
     splits
         Every split that was put to the μ test, in order: the most frequent words of each side,
-        the gains in information and in mutual information, and whether it was accepted.
+        the gains in information and in mutual information, their ratio, and whether it passed.
     """
 
     def __init__(
@@ -223,7 +230,7 @@ class Search:
             self._grow(self.state.capacity, _SETTLING)
             self._dissolve()
             self._settle(_FINISHING)
-            found = (len(self.paths), self.state.score())
+            found = (len(self.paths), round(self.state.score, 3))  # the first wins a tie
             outcomes.append((found, dict(self.paths), self.state.labels.copy()))
         _, self.paths, labels = max(outcomes, key=lambda outcome: outcome[0])
         self.state = Assignment(self._text, self.state.evidence, labels, self.state.capacity)
@@ -250,7 +257,7 @@ class Search:
             leaving = self._random.permutation(words)[: len(words) // 2]
             gain = state.move(leaving, sides[1:])
             for temperature in _SPLITTING:
-                gain += state.move(words, sides, self._noise(words, sides, temperature))
+                gain += self._draw(words, sides, temperature)
             if gain > best[0]:
                 best = (gain, category, words[state.labels[words] != state.labels[words[0]]])
             state.move(words[state.labels[words] != category], [category])  # it was only a trial
@@ -261,7 +268,8 @@ class Search:
         gained, leaked = self._gauge(self.state.labels, leaving)
         accepted = self._mu is None or bool(gained > 0 and leaked <= self._mu * gained)
         sides = (np.setdiff1d(self.state.members(category), leaving), leaving)
-        self.splits.append((*(self._text.spell(s[:5]) for s in sides), gained, leaked, accepted))
+        measures = (gained, leaked, leaked / gained if gained > 0 else math.nan)
+        self.splits.append((*(self._text.spell(s[:5]) for s in sides), *measures, accepted))
         if accepted:
             self.state.move(leaving, [new := self._unused()])
             self.paths |= {category: self.paths[category] + "0", new: self.paths[category] + "1"}
@@ -287,17 +295,14 @@ class Search:
             self._settle((0.0,) if len(self.paths) <= _FEW else ())
 
     def _settle(self, temperatures: tuple[float, ...]) -> None:
-        words, targets = np.arange(len(self.state.labels)), list(self.paths)
         for temperature in temperatures:
-            self.state.move(words, targets, self._noise(words, targets, temperature))
+            self._draw(np.arange(len(self.state.labels)), list(self.paths), temperature)
 
-    def _noise(
-        self, words: np.ndarray, targets: list[int], temperature: float
-    ) -> np.ndarray | None:
-        """Gumbel noise, which turns taking the best category into drawing one."""
-        if not temperature:
-            return None
-        return self._random.gumbel(scale=temperature, size=(len(words), len(targets)))
+    def _draw(self, words: np.ndarray, targets: list[int], temperature: float) -> float:
+        """Move words with Gumbel noise, which turns taking the best category into drawing one."""
+        shape = (len(words), len(targets))
+        noise = self._random.gumbel(scale=temperature, size=shape) if temperature else 0.0
+        return self.state.move(words, targets, noise)
 
     def _unused(self) -> int:
         return min(set(range(self.state.capacity)) - set(self.paths))
@@ -406,31 +411,3 @@ def _count(word: int, category: int, sign: int, known: Evidence, now: Tallies) -
         now.topics[category, topic] += sign * known.topics[word, topic]
     for feature in range(known.features.shape[1]):
         now.features[known.features[word, feature], category] += sign
-
-
-@njit(cache=True, nogil=True)
-def product_entropy(
-    codes: np.ndarray, order: np.ndarray, grams: np.ndarray, shares: np.ndarray, rows: np.ndarray
-) -> float:
-    """The entropy of 3-grams under the product of a hard and a probabilistic partition.
-
-    `codes` numbers each 3-gram's hard categories and `order` sorts them, so only one cube of
-    the probabilistic categories, given by `rows`, is held at a time.
-    """
-    width = rows.shape[1]
-    cube = np.zeros(width**3)
-    entropy = 0.0
-    for i, gram in enumerate(order):
-        first, second, third = grams[gram, 0], grams[gram, 1], grams[gram, 2]
-        for a in range(width):
-            for b in range(width):
-                share = shares[gram] * rows[first, a] * rows[second, b]
-                if share > 0:
-                    for c in range(width):
-                        cube[(a * width + b) * width + c] += share * rows[third, c]
-        if i + 1 == order.size or codes[order[i + 1]] != codes[gram]:
-            for cell in range(cube.size):
-                if cube[cell] > 0:
-                    entropy -= cube[cell] * np.log(cube[cell])
-                    cube[cell] = 0.0
-    return entropy

@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import gammaln, xlogy
 
 from paradigmlib import Language, Partition, information, mutual_information
 from paradigmlib.partitions import entropy
 from paradigmlib.partitions.learning.categories import _soft_cube
 from paradigmlib.partitions.learning.search import (
+    _CONCENTRATION,
+    _FEATURE_WEIGHTS,
     Assignment,
     Gauge,
     _added_entropy,
@@ -34,16 +37,31 @@ def marked_language(text):
     return words, Language.from_ngrams([[words[i] for i in text.stream]], 3)
 
 
+def score(state):
+    """The score of the search, up to a constant, written out from the counts."""
+    known, now = state.evidence, state.tallies
+    spread, topics = xlogy(now.mass, now.mass).sum(), now.topics.clip(min=0)
+    total = xlogy(now.trigrams, now.trigrams).sum() - spread
+    total -= known.autonomy * (xlogy(topics, topics).sum() - spread)
+    prior = known.pseudocounts[:, None]
+    by_value = (gammaln(now.features + prior) - gammaln(prior)).sum(axis=1)
+    by_size = (gammaln(now.sizes + _CONCENTRATION) - gammaln(_CONCENTRATION)).sum()
+    for values, weight in zip(known.features.T, _FEATURE_WEIGHTS, strict=False):
+        total += weight * (by_value[values.min() : values.max() + 1].sum() - by_size)
+    return total + known.openness * gammaln(now.sizes + 1).sum()
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_moves_change_the_score_by_what_they_report(seed):
     random, _, text, labels, topics = random_case(seed)
     state = Assignment(text, gather_evidence(text, topics, 0.5, True), labels, 4)
-    words = np.arange(len(labels))
+    words, first = np.arange(len(labels)), score(state)
     for targets, noise in [([0, 1, 2, 3], 30), ([0, 1, 2], 0), ([3], 0)]:
-        before = state.score()
+        before = score(state)
         gain = state.move(words, targets, noise * random.random((len(words), len(targets))))
         afresh = Assignment(text, state.evidence, state.labels.copy(), 4)
-        assert afresh.score() - before == pytest.approx(gain, abs=1e-6)
+        assert score(afresh) - before == pytest.approx(gain, abs=1e-6)
+        assert score(afresh) - first == pytest.approx(state.score, abs=1e-6)
         for kept, counted in zip(state.tallies, afresh.tallies, strict=True):
             np.testing.assert_allclose(kept, counted, atol=1e-8)
 
@@ -51,8 +69,8 @@ def test_moves_change_the_score_by_what_they_report(seed):
 def test_counts_beyond_the_table_of_logarithms():
     text = Text.read([["a", "b", "c"] * 150_000])
     state = Assignment(text, gather_evidence(text, None, None, False), np.array([0, 0, 1]), 3)
-    before = state.score()
-    assert state.move(np.arange(3), [0, 1, 2]) == pytest.approx(state.score() - before)
+    before = score(state)
+    assert state.move(np.arange(3), [0, 1, 2]) == pytest.approx(score(state) - before)
     assert len(set(state.labels)) == 3
 
 
@@ -62,9 +80,9 @@ def test_the_bare_score_is_the_papers_information(seed):
     words, language = marked_language(text)
     partition = Partition.from_labels(dict(zip(words, [*labels.tolist(), 3], strict=True)))
     n = len(text.stream) - 2
-    score = Assignment(text, gather_evidence(text, None, None, False), labels, 3).score()
+    bare = score(Assignment(text, gather_evidence(text, None, None, False), labels, 3))
     constant = 3 * np.log(3 * n) - np.log(n)
-    assert score / n + constant == pytest.approx(information(language, partition))
+    assert bare / n + constant == pytest.approx(information(language, partition))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -76,7 +94,7 @@ def test_product_entropy_gives_the_papers_mutual_information(seed):
 
     def joint(labels, rows):
         codes = labels[grams] @ np.array([16, 4, 1])
-        return product_entropy(codes, np.argsort(codes), grams, counts / counts.sum(), rows)
+        return product_entropy(codes, grams, counts / counts.sum(), rows)
 
     fast = joint(labels, np.ones((len(words), 1))) + joint(0 * labels, rows) - joint(labels, rows)
     hard = Partition.from_labels(dict(zip(words, labels.tolist(), strict=True)))

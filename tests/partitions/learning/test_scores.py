@@ -7,7 +7,7 @@ import pytest
 from paradigmlib import Corpus, Partition
 from paradigmlib.figures.category_tree import plot_tree
 from paradigmlib.partitions.learning import agreement
-from paradigmlib.partitions.learning.baselines import brown_clusters, word2vec_clusters
+from paradigmlib.partitions.learning.baselines import brown_clusters
 
 
 def test_agreement_by_hand():
@@ -26,13 +26,6 @@ def test_agreement_names_what_is_missing():
         agreement(partition, [["a"]], [["X", "Y"]])
     with pytest.raises(ValueError, match="'b'"):
         agreement(partition, [["a", "b"]], [["X", "Y"]])
-
-
-def test_word2vec_clusters_agree_with_planted_classes_far_beyond_chance(planted):
-    tags = [[planted.classes[word] for word in sentence] for sentence in planted.sentences]
-    clusters = word2vec_clusters(planted.sentences, 8)
-    chance = agreement(Partition.random(clusters.words, 8), planted.sentences, tags)
-    assert agreement(clusters, planted.sentences, tags).many_to_one > chance.many_to_one + 0.05
 
 
 @pytest.mark.parametrize("seed", range(3))
