@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -120,7 +119,7 @@ def _sample(file: File) -> bytes:
         blocks = iter(lambda: stream.read(BLOCK_BYTES), b"")
         sample = next(blocks, b"") + b"".join(islice(filterfalse(bytes.isascii, blocks), 31))  # type: ignore[arg-type]
         # Read on as far as a bomb may expand, so that one is refused before any slow work.
-        deque(islice(blocks, EXPANSION_ALLOWANCE // BLOCK_BYTES), maxlen=0)
+        next(islice(blocks, EXPANSION_ALLOWANCE // BLOCK_BYTES, None), None)
     # chardet would take CHAT's time marks, colour codes and DOS's end mark for binary data.
     return re.sub(rb"[\x15\x1a\x1b]", b" ", sample)
 

@@ -129,8 +129,10 @@ class File:
         except Exception as error:
             if isinstance(error, ValueError) and self.label in str(error):
                 raise
-            fault = f"is truncated, damaged or locked ({error}). Get a new copy, or unpack it."
-            raise ValueError(f"{self.label} {fault}") from error
+            raise ValueError(
+                f"{self.label} is truncated, damaged or locked ({error}). "
+                "Get a new copy, or unpack it."
+            ) from error
 
 
 @dataclass

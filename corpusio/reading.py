@@ -20,7 +20,7 @@ from corpusio.documents import (
 )
 from corpusio.files import File, NothingToReadError, existing, is_hidden, members, on_disk
 from corpusio.formats import FORMATS, SUFFIXES, TAKEN_BY, detect, tabular
-from corpusio.preprocessing import Preprocessing
+from corpusio.languages import language_code
 from corpusio.progress import progress
 from corpusio.report import Log
 from corpusio.tables import Table, frame_rows, table_rows
@@ -53,9 +53,19 @@ def read_documents(
     The arguments are those of `read_corpus`. An article is named by its title, and a file by its
     path within `source`, without suffixes. A long text comes in several parts of the same name.
     """
-    columns = (text_column, group_column, document_column, tag_column)
-    language = Preprocessing(language=language).language
-    options = Options(format, encoding, layout, pattern, *columns, group, language, word_column)
+    options = Options(
+        format=format,
+        encoding=encoding,
+        layout=layout,
+        pattern=pattern,
+        text_column=text_column,
+        group_column=group_column,
+        document_column=document_column,
+        tag_column=tag_column,
+        word_column=word_column,
+        group=group,
+        language=language_code(language),
+    )
     return documents_in(source, paths_of(source), options, Log())
 
 
@@ -133,7 +143,7 @@ def _read_path(
     path: Path, folder: str, options: Options, log: Log, taken: Counter[tuple[str, str]]
 ) -> Documents:
     """Among several files, those that are no corpus are skipped."""
-    alone, found = not path.is_dir(), False
+    alone, before = not path.is_dir(), log.files.total()
     refusals: list[NothingToReadError] = []
     for stored in progress(on_disk(path), desc="Reading", unit=" files", disable=alone):
         opened = alone or (stored.suffix in _ARCHIVES and not is_hidden(stored.name))
@@ -149,12 +159,11 @@ def _read_path(
                 ):
                     label = folder if d.group == DEFAULT_LABEL else d.group
                     yield replace(d, name=f"{folder}/{d.name}", group=label) if folder else d
-                found = True
                 log.read += [stored.name] * (stored.name not in log.read[-1:])
             except NothingToReadError as refusal:
                 log.note(log.skipped, refusal.reason, file.name)
                 refusals = sorted([*refusals, refusal], key=lambda r: "hidden" in r.reason)[:2]
-    if not found:
+    if log.files.total() == before:
         cause = refusals[0] if refusals else "It is empty."
         only = alone and len(refusals) == 1
         raise ValueError(str(cause) if only else f"Found nothing to read in {path}. {cause}")

@@ -179,9 +179,11 @@ def json_records(text: Text) -> Iterator[tuple[int, dict[str, Any]]]:
             except (ValueError, RecursionError) as error:
                 record = getattr(error, "msg", "too long or too deeply nested")
             if not isinstance(record, dict):
-                example = '{"text": "Cats eat rats."}'
-                fault = f"not a JSON object ({record!s:.60}). Each line must be one: {example}."
-                raise text.error(number, fault)
+                raise text.error(
+                    number,
+                    f"not a JSON object ({record!s:.60}). "
+                    'Each line must be one: {"text": "Cats eat rats."}.',
+                )
             yield number, record
 
 

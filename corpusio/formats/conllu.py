@@ -77,8 +77,11 @@ def _blocks(source: Source) -> Iterator[tuple[dict[str, str], list[Word], list[t
                 about[comment[1].lower()] = comment[2]
             continue
         if (width := line.rstrip().count("\t") + 1) != len(columns):
-            fault = f"has {len(columns)} columns separated by tabs, but this has {width}"
-            raise source.error(number, f"a CoNLL-U word {fault}")
+            raise source.error(
+                number,
+                f"a CoNLL-U word has {len(columns)} columns separated by tabs, "
+                f"but this has {width}",
+            )
         try:  # the library would take two spaces in a word for a tab
             word = parser.parse_line(re.sub("  +", " ", line.rstrip()) + "\t", columns, only_id)
         except (parser.ParseException, ValueError) as error:
@@ -87,8 +90,9 @@ def _blocks(source: Source) -> Iterator[tuple[dict[str, str], list[Word], list[t
         if isinstance(place, tuple):  # a range such as 3-4, or an empty node 8.1
             ranges += [(word["form"], slice(len(words), place[2]))] * (place[1] == "-")
         elif place != len(words) + 1:
-            fault = f"expected word number {len(words) + 1}, not {place}"
-            raise source.error(number, f"{fault}. Is a line missing?")
+            raise source.error(
+                number, f"expected word number {len(words) + 1}, not {place}. Is a line missing?"
+            )
         elif not word["form"].strip():
             raise source.error(number, "the word's form is empty")
         else:

@@ -56,8 +56,11 @@ def xml_events(source: Source) -> Iterator[Event]:
 
     def declare(name: str, _parameter: bool, value: str | None, *_: str | None) -> None:
         if value and ("&" in value or len(value) > MAX_ENTITY_CHARACTERS):
-            limit = f"may hold {MAX_ENTITY_CHARACTERS} characters and no other entity"
-            raise source.error(parser.CurrentLineNumber, f"the XML entity {name!r} {limit}.")
+            raise source.error(
+                parser.CurrentLineNumber,
+                f"the XML entity {name!r} may hold {MAX_ENTITY_CHARACTERS} characters "
+                "and no other entity.",
+            )
 
     parser.buffer_text = True
     parser.EntityDeclHandler = declare

@@ -121,5 +121,6 @@ def _rows(source: Source) -> Iterator[re.Match[str]]:
         if row := re.fullmatch(r"([^\t]+)\t\d+\t([^\t]*)", line):
             yield row
         elif line.strip():
-            fields = "a title, a paragraph number and a sentence"
-            raise source.error(number, f"expected {fields}, separated by tabs.")
+            raise source.error(
+                number, "expected a title, a paragraph number and a sentence, separated by tabs."
+            )

@@ -81,8 +81,9 @@ def read_subtitles(source: Source) -> Documents:
     try:
         cues = [_lines(cue.content) for cue in srt.parse(rewritten(text, _TO_SUBRIP) + "\n")]
     except (srt.SRTParseError, ValueError, OverflowError) as error:
-        fault = f"has a cue whose times are malformed: {str(error)[:200]}"
-        raise ValueError(f"{source.file.label} {fault}") from error
+        raise ValueError(
+            f"{source.file.label} has a cue whose times are malformed: {str(error)[:200]}"
+        ) from error
     fresh = [_new_in(*pair) for pair in pairwise(["", *cues])]
     scrolled = sum(new not in ("", cue) for new, cue in zip(fresh, cues, strict=True))
     rolling = scrolled > max(1, len(cues) / 5) or "><c>" in text  # YouTube times each word

@@ -74,10 +74,8 @@ def _choose(source: Source, table: Table) -> dict[str, int]:
     """Give each role the column that the user named, or else the likeliest that is free."""
     given = {r: getattr(source.options, f"{r}_column") for r in ("text", "group", "document")}
     chosen = {role: table.column(name) for role, name in given.items() if name is not None}
-    for role in ("text", "tag", "group", "document"):
+    for role in [role for role in ("text", "tag", "group", "document") if role not in chosen]:
         free = {i: table.values[i] for i in table.used if i not in chosen.values()}
-        if role in chosen:
-            continue
         if role == "text":
             found = _text_columns(table, free)
         elif role == "group":
@@ -100,9 +98,11 @@ def _text_columns(table: Table, free: dict[int, list[str]]) -> list[int]:
     prose = [i for i in free if _is_prose(free[i]) and table.keys[i] not in _GROUP + _DOCUMENT]
     found = named or tokens or prose or list(free)
     if len(found) != 1:
-        advice = f"{table.listing} Choose one with text_column=."
-        label = table.text.file.label
-        raise NothingToReadError(label, "table whose text column is ambiguous", advice)
+        raise NothingToReadError(
+            table.text.file.label,
+            "table whose text column is ambiguous",
+            f"{table.listing} Choose one with text_column=.",
+        )
     return found
 
 
