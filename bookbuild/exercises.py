@@ -4,11 +4,11 @@ In the book's sources a solution is code, so that every run tests it. In a downl
 text under a cell for the reader's answer, so that "Run all" checks the reader and not the book.
 """
 
-import ast
 import base64
 import re
 import textwrap
 from collections.abc import Collection
+from itertools import takewhile
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -21,6 +21,7 @@ _ALERT = re.compile(r'<div class="alert[^"]*">\s*(.*?)\s*</div>', re.DOTALL)
 _FOLDED = "# @title Code that you need only run\n"  # Colab folds a cell under such a line
 _SOLUTION = "<details><summary>Solution</summary>\n\n````python\n{}\n````\n\n</details>"
 _FENCED = re.compile(r"^````python\n(.*)\n````$", re.DOTALL | re.MULTILINE)
+_CHECKED = re.compile(r"""\bcheck\(\s*["'](\w+)""")
 _SEALED = """\
 # @title Run this cell to check your answer
 # The test is encoded, because it would give the answer away.
@@ -86,13 +87,7 @@ def for_students(notebook: NotebookNode) -> NotebookNode:
 
 def _answer(cells: list[NotebookNode]) -> NotebookNode:
     """For the solution that opens `cells`: a blank for each name checked before the next one."""
-    lines = ["# Your answer"]
-    for cell in cells[1:]:
-        if nb.tagged(cell, "solution"):
-            break
-        for node in ast.walk(nb.parse(cell)) if nb.tagged(cell, "check") else ():
-            match node:
-                case ast.Call(func=ast.Name(id="check"), args=[ast.Constant(value=str(name)), *_]):
-                    lines.append(f"{name} = ...")
-    source = "\n".join(dict.fromkeys(lines))
+    own = takewhile(lambda cell: not nb.tagged(cell, "solution"), cells[1:])
+    names = _CHECKED.findall("\n".join(cell.source for cell in own if nb.tagged(cell, "check")))
+    source = "\n".join(["# Your answer", *(f"{name} = ..." for name in dict.fromkeys(names))])
     return new_code_cell(source, id=f"answer-{cells[0].id}"[:64], metadata={"tags": ["answer"]})

@@ -124,6 +124,8 @@ def execute(source: Path, target: Path, values: dict[str, Any]) -> NotebookNode:
             kernel_manager_class=_ThisInterpreter,
             progress_bar=sys.stderr.isatty(),
             request_save_on_cell_execute=False,
+            record_timing=False,
+            store_widget_state=False,
             start_timeout=300,
             stderr_file=sys.stderr,
         )

@@ -56,10 +56,11 @@ def write(site: Path) -> None:
         albert = paradigms.pretrained_sets(ALBERT, device="cpu")
         if not isinstance(albert, ConformalSets):
             raise OSError(f"The weights of {ALBERT} are not those that were calibrated.")
-        install = partial(_install, folder)
-        runtime = cached_folder("npm", [checksum(folder / "package-lock.json"), _FROM_NPM], install)
-        convert = partial(_convert, albert.model)
-        network = cached_folder("onnx", [albert.model, BLOCK], convert, [_convert])
+        lock = checksum(folder / "package-lock.json")
+        runtime = cached_folder("npm", [lock, _FROM_NPM], partial(_install, folder))
+        network = cached_folder(
+            "onnx", [albert.model, BLOCK], partial(_convert, albert.model), [_convert]
+        )
     except OSError as error:
         print(f"The sentence box has only the book's own model. {error}", file=sys.stderr)
     else:

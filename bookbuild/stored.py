@@ -83,13 +83,9 @@ def problems(path: Path) -> list[str]:
 
 def clean(notebook: NotebookNode) -> None:
     """Remove times, paths, progress bars, widgets, identifiers and signs of zero, in place."""
-    for key in ("papermill", "widgets"):
-        notebook.metadata.pop(key, None)
+    notebook.metadata.pop("papermill", None)
     for cell in notebook.cells:
         cell.metadata.pop("papermill", None)
-        cell.metadata.pop("execution", None)
-        if cell.metadata.get("tags") == []:
-            del cell.metadata["tags"]
         if cell.cell_type == "code":
             cell.execution_count = None
     tables: dict[str, str] = {}
@@ -99,17 +95,14 @@ def clean(notebook: NotebookNode) -> None:
 
 
 def _join_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """Where the kernel cuts printed text into outputs depends on timing."""
+    """Where the kernel cuts printed text into outputs depends on timing. Warnings come first."""
     joined: list[NotebookNode] = []
-    open_streams: dict[str, NotebookNode] = {}
-    for output in outputs:
-        if output.output_type != "stream":
-            open_streams = {}
-        elif open_streams.setdefault(output.name, output) is not output:
-            open_streams[output.name].text += output.text
-            continue
-        joined.append(output)
-    return sorted(joined, key=lambda output: output.get("name") != "stderr")
+    for output in sorted(outputs, key=lambda output: output.get("name") != "stderr"):
+        if joined and output.output_type == "stream" and output.name == joined[-1].get("name"):
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined
 
 
 def _tidy(output: NotebookNode, count: int, tables: dict[str, str]) -> bool:
@@ -122,12 +115,7 @@ def _tidy(output: NotebookNode, count: int, tables: dict[str, str]) -> bool:
     if "execution_count" in output:
         output.execution_count = count
     data: dict[str, Any] = output.get("data", {})
-    if "text/plain" in data:
-        data["text/plain"] = _ADDRESS.sub("", data["text/plain"])
     for kind in data.keys() & {"text/plain", "text/markdown", "text/html"}:
-        data[kind] = _SIGNED_ZERO.sub("", data[kind])
-    if "text/html" in data:
-        data["text/html"] = _STYLER_ID.sub(
-            lambda match: tables.setdefault(match[0], f"T_{len(tables)}"), data["text/html"]
-        )
+        text = _SIGNED_ZERO.sub("", _ADDRESS.sub("", data[kind]))
+        data[kind] = _STYLER_ID.sub(lambda id: tables.setdefault(id[0], f"T_{len(tables)}"), text)
     return not any("jupyter.widget" in kind for kind in data)

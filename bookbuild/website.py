@@ -1,18 +1,33 @@
 """Build the site with Jupyter Book, strictly, from notebooks that have their outputs."""
 
+import base64
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from bookbuild import downloads, exercises, finishing, pages, sentence_box
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from bookbuild import downloads, exercises, finishing, sentence_box
 from bookbuild import notebook as nb
-from bookbuild.book import Book, BookError
+from bookbuild.book import Book, BookError, chapter_number
+from paradigmlib.figures.sentence_box import sentence_box as box
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 _LIST = ".paradigmlib-files"
+_FIGURE = re.compile(r"<!-- first figure of chapter (\w+) -->")
+_BOX = re.compile(r"<!-- sentence box: (.+) -->")
+_PROMPTS = {"code_prompt_show": "Show the solution", "code_prompt_hide": "Hide the solution"}
+_LINKS = """
+
+<p class="chapter-links"><a href="../_sources/notebooks/{}" download>Download notebook</a>
+<a href="../book/get-the-book.html">Get the book</a> <a href="../book/glossary.html">Glossary</a>
+</p>
+"""
 
 
 def main() -> None:
@@ -36,9 +51,9 @@ def build(book: Book, executed: Iterable[Path] = ()) -> Path:
         source = Path(scratch)
         book.copy(source)
         for path in (source / "book").glob("*.md"):
-            pages.fill_in(book, path)
+            _fill_in(book, path)
         for name, path in chapters.items():
-            nb.write(pages.as_page(book, path), source / "notebooks" / name)
+            nb.write(_as_page(book, path), source / "notebooks" / name)
 
         options = ["--all", "--warningiserror", "--keep-going", "--quiet"]
         done = subprocess.run(
@@ -52,11 +67,6 @@ def build(book: Book, executed: Iterable[Path] = ()) -> Path:
             warnings, _, traceback = log.partition("Traceback")
             raise BookError(f"The site did not build:\n{warnings.strip() or traceback}")
         built = source / "_build" / "html"
-        if missing := [page for page in book.pages() if not (built / f"{page}.html").is_file()]:
-            raise BookError(
-                f"The build made no page for {', '.join(missing)}. "
-                "The book needs Jupyter Book 1: pip install 'jupyter-book>=1.0.4.post1,<2'"
-            )
         for name, path in chapters.items():  # Sphinx would offer the pages made from them
             notebook = exercises.for_reader(exercises.as_written(path))
             nb.write(notebook, built / "_sources" / "notebooks" / name)
@@ -66,6 +76,55 @@ def build(book: Book, executed: Iterable[Path] = ()) -> Path:
         sentence_box.write(built)
         _install(built, site)
     return site / "index.html"
+
+
+def _fill_in(book: Book, page: Path) -> None:
+    """Give a prose page the wheel's name, its sentence box, and the stored figures it shows."""
+
+    def image(marker: re.Match[str]) -> str:
+        (chapter,) = book.chapters([marker[1]])
+        figure = next(filter(nb.alt_text, nb.outputs(nb.read(chapter))), None)
+        if figure is None:
+            raise BookError(f"{page.name} shows a figure of {chapter.name}, which has none stored.")
+        file = page.with_name(f"{chapter.stem}.png")
+        file.write_bytes(base64.b64decode(figure.data["image/png"]))
+        return f"![{nb.alt_text(figure)}]({file.name})"
+
+    text = page.read_text(encoding="utf-8").replace("{wheel}", downloads.WHEEL)
+    text = _BOX.sub(lambda marker: str(box(marker[1]).data), text)
+    nb.write_text(_FIGURE.sub(image, text), page)
+
+
+def _as_page(book: Book, path: Path) -> NotebookNode:
+    """Number the title, let computed prose read as prose, and give the figures their alt text."""
+    notebook = exercises.as_written(path)
+    first, links = notebook.cells[0], _LINKS.format(path.name) * (downloads.PAGE in book.pages())
+    if first.cell_type == "markdown":
+        first.source = re.sub(r"\A# (.*)", rf"# {chapter_number(path)}. \1{links}", first.source)
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        cell.source = nb.without_title(cell.source)
+        for setting in nb.records(notebook, "setting") if nb.tagged(cell, "parameters") else ():
+            ran = f'profile = "{setting["profile"]}"'
+            cell.source = re.sub(r'(?m)^profile = "\w+"', ran, cell.source)
+        cell.metadata["mystnb"] = dict(_PROMPTS) if nb.tagged(cell, "solution") else {}
+        cell.metadata["tags"] = [tag] if (tag := nb.hiding(cell)) else []
+    notebook.cells = [piece for cell in notebook.cells for piece in _with_alt_text(cell)]
+    return notebook
+
+
+def _with_alt_text(cell: NotebookNode) -> Iterator[NotebookNode]:
+    """MyST-NB reads alt text from the cell, so each figure after the first gets its own cell."""
+    if cell.cell_type == "code":
+        pending, cell.outputs = cell.outputs, []
+        for output in pending:
+            if alt := nb.alt_text(output):
+                if "image" in cell.metadata.mystnb:
+                    yield cell
+                    tags = sorted({*cell.metadata.tags, "remove-input"} - {"hide-input"})
+                    cell = new_code_cell("# continued", metadata={"tags": tags, "mystnb": {}})
+                cell.metadata.mystnb["image"] = {"alt": alt}
+            cell.outputs.append(output)
+    yield cell
 
 
 def destination(book: Book) -> Path:

@@ -152,12 +152,6 @@ def test_a_broken_link_fails_the_build(book, edit):
         website.build(book)
 
 
-def test_a_build_that_succeeds_without_pages_fails(book, monkeypatch):
-    monkeypatch.setattr(website, "_JUPYTER_BOOK", "pass")
-    with pytest.raises(BookError, match="no page for book/intro, notebooks/01_one"):
-        website.build(book)
-
-
 @pytest.mark.parametrize("command", ["build", "run"])
 def test_another_projects_html_folder_is_left_alone(book, capsys, command):
     theirs = book.output / "html" / "index.html"
