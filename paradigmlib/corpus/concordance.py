@@ -9,8 +9,6 @@ from paradigmlib._checks import require_whole
 from paradigmlib.corpus.patterns import follow, occurrences, parse
 from paradigmlib.corpus.sentences import Corpus
 
-__all__ = ["concordance"]
-
 
 def concordance(
     corpus: Corpus,
@@ -53,9 +51,9 @@ def concordance(
     shared = np.zeros(len(sentences), dtype=np.int64)
     if like is not None:
         items, slot = parse(corpus, like)
-        starts, lengths = corpus.starts[sentences], corpus.lengths[sentences]
-        shared += follow(corpus, items[:slot][::-1], starts + positions, starts - 1, -1)
-        shared += follow(corpus, items[slot + 1 :], starts + positions, starts + lengths, 1)
+        at, after = corpus.starts[sentences] + positions, corpus.lengths[sentences] - positions - 1
+        shared += follow(corpus, items[:slot][::-1], at, positions, -1)
+        shared += follow(corpus, items[slot + 1 :], at, after, 1)
     chosen = np.lexsort((np.random.default_rng(seed).random(len(shared)), -shared))[:n]
     chosen = chosen[np.lexsort((chosen, -shared[chosen]))]
 

@@ -6,13 +6,12 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+import scipy  # which loads each of its parts when it is first used
 from numpy.typing import ArrayLike
 
 from paradigmlib._checks import require_choice, require_type, require_whole
 from paradigmlib.corpus.patterns import Item, explain_absence, find, item, parse
 from paradigmlib.corpus.sentences import Corpus
-
-__all__ = ["fillers", "keywords"]
 
 LEAST_DOCUMENTS = 5
 MOST_ROWS = 1_000_000  # a larger comparison has no rows for the words that a group lacks
@@ -121,12 +120,10 @@ def _associated(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
 
 def _log_likelihood(both: ArrayLike, one: ArrayLike, other: ArrayLike, total: int) -> np.ndarray:
     """G² of the table in which `both` of `total` tokens have two properties together."""
-    from scipy.special import rel_entr
-
     both, one, other = (np.asarray(n, dtype=float) for n in (both, one, other))
     observed = np.array([[both, one - both], [other - both, total - one - other + both]])
     expected = observed.sum(1, keepdims=True) * observed.sum(0, keepdims=True) / max(total, 1)
-    return 2 * rel_entr(observed, expected).sum((0, 1))
+    return 2 * scipy.special.rel_entr(observed, expected).sum((0, 1))
 
 
 def _spelt(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
@@ -136,18 +133,18 @@ def _spelt(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
 
 def _in_order(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     """Name a comparison's words and groups, and put the commonest word first."""
-    names = np.array(corpus._columns["groups"].names, dtype=object)[table["group"]]
-    table = table.assign(group=names, all=table.groupby("word")["count"].transform("sum"))
-    table = _spelt(table, corpus).sort_values(
-        ["all", "word", "group"], ascending=[False, True, True]
-    )
-    return table.drop(columns="all").reset_index(drop=True)
+    # Text is slow to sort, so each word and group is sorted once, and the rows then by number.
+    totals = table.groupby("word").agg({"word": "first", "count": "sum"}).rename_axis(None)
+    words = _spelt(totals, corpus).sort_values(["count", "word"], ascending=[False, True])["word"]
+    groups = pd.Series(corpus._columns["groups"].names).sort_values()
+    word = words.index.get_indexer(pd.Index(table["word"]))
+    group = groups.index.get_indexer(pd.Index(table["group"]))
+    table = table.assign(word=words.array[word], group=groups.array[group])
+    return table.iloc[np.argsort(word * len(groups) + group)].reset_index(drop=True)
 
 
 def _compared(corpus: Corpus, sentences: np.ndarray, words: np.ndarray) -> pd.DataFrame:
     """Set each group against the rest: occurrence i is of `words[i]`, in `sentences[i]`."""
-    from scipy import stats
-
     labels = pd.DataFrame({n: corpus._columns[f"{n}s"].codes for n in ("group", "document")})
     _check_groups(corpus, labels.groupby("group")["document"].nunique())
     units = labels.iloc[sentences]  # a document that has two groups is a unit in each
@@ -175,7 +172,7 @@ def _compared(corpus: Corpus, sentences: np.ndarray, words: np.ndarray) -> pd.Da
     p, common = _t_test(own, rest), totals["documents"] >= min(len(sizes) // 4, LEAST_DOCUMENTS)
     tested = p[common[p.index.get_level_values("word")].to_numpy()].dropna()
     tests = common.sum() * (groups["m"] > 1).sum()  # with those whose rows were left out
-    adjusted = stats.false_discovery_control(tested) * tests / max(len(tested), 1)
+    adjusted = scipy.stats.false_discovery_control(tested) * tests / max(len(tested), 1)
     smoothed = [(side["y"] + 0.5) / (side["n"].where(side["n"] > 0) + 1) for side in (own, rest)]
     columns = {
         "count": own["y"].astype(int),
@@ -213,8 +210,6 @@ def _t_test(*sides: pd.DataFrame) -> pd.Series:
     test, and that which is expected if all documents vary alike. The first alone would trust a few
     documents that happen to agree, and the second alone a word that one document repeats.
     """
-    from scipy import stats
-
     y, n, nn, root, m, weighted, squares = (
         np.array([side[key] for side in sides], dtype=float)
         for key in ("y", "n", "nn", "root", "m", "y/root", "yy/n")
@@ -232,5 +227,5 @@ def _t_test(*sides: pd.DataFrame) -> pd.Series:
         freedom = expected.sum(0) ** 2 / (expected**2 / (effective - 1)).sum(0)
         # A difference counts only if the plain shares, which the table shows, have it too.
         agreed = (mean[0] - mean[1]) * (y[0] / n[0] - y[1] / n[1]) > 0
-        p = np.where(agreed, 2 * stats.t.sf(t, freedom), 1)
+        p = np.where(agreed, 2 * scipy.special.stdtr(freedom, -t), 1)
     return pd.Series(np.where((m > 1).all(0), p, np.nan), sides[0].index)

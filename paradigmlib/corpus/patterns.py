@@ -162,21 +162,22 @@ def explain_absence(corpus: Corpus, items: Sequence[Item]) -> None:
 
 
 def follow(
-    corpus: Corpus, items: Sequence[Item], places: np.ndarray, ends: np.ndarray, step: int
+    corpus: Corpus, items: Sequence[Item], places: np.ndarray, room: np.ndarray, step: int
 ) -> np.ndarray:
-    """Count how many of the items are met, in turn, by going from each place towards its end.
+    """Count how many of the items are met, in turn, by going on from each place of the token array.
 
-    `places` and `ends` index the token array, and `step` is 1 or -1.
+    `step` is 1 or -1, and `room` says how many tokens each sentence has in that direction.
     """
     met, origins = np.zeros(len(places), dtype=np.int64), np.arange(len(places))
     for number, each in enumerate(items, start=1):
-        reached = [np.empty((2, 0), dtype=np.int64)]
+        reached = [np.empty((3, 0), dtype=np.int64)]
         for run in each.runs:
-            kept = np.flatnonzero(step * (ends[origins] - places) > len(run))
+            fits = room >= len(run)
             for distance, token in enumerate(run[::step], start=1):
-                kept = kept[_holds(corpus, token, places[kept] + step * distance)]
-            reached.append(np.stack([origins[kept], places[kept] + step * len(run)]))
-        origins, places = np.concatenate(reached, axis=1)
+                fits &= _holds(corpus, token, places + step * distance)
+            kept, gone = np.flatnonzero(fits), len(run)
+            reached.append(np.stack([origins[kept], places[kept] + step * gone, room[kept] - gone]))
+        origins, places, room = np.concatenate(reached, axis=1)
         met[origins] = number
     return met
 
@@ -184,9 +185,12 @@ def follow(
 def _holds(
     corpus: Corpus, token: tuple[np.ndarray, np.ndarray | None], at: np.ndarray
 ) -> np.ndarray:
+    """Whether the token fits at each place. One outside the array is read as the nearest."""
     words, tags = token
-    fits = words[corpus.tokens[at]]
-    return fits if tags is None else fits & tags[corpus._columns["tags"].codes[at]]
+    fits = words.take(corpus.tokens.take(at, mode="clip"))
+    if tags is not None:
+        fits &= tags.take(corpus._columns["tags"].codes.take(at, mode="clip"))
+    return fits
 
 
 def find(corpus: Corpus, items: Sequence[Item], slot: int) -> tuple[np.ndarray, np.ndarray]:
@@ -198,10 +202,9 @@ def find(corpus: Corpus, items: Sequence[Item], slot: int) -> tuple[np.ndarray, 
         for token, *more in items[slot].runs:
             fits |= _holds(corpus, token, places) & (not more)
         kept = np.flatnonzero(fits)
-        before = places - positions - 1
-        after = before + corpus.lengths[sentences] + 1
-        for side, ends, step in (items[:slot][::-1], before, -1), (items[slot + 1 :], after, 1):
-            kept = kept[follow(corpus, side, places[kept], ends[kept], step) == len(side)]
+        kept = kept[follow(corpus, items[:slot][::-1], places[kept], positions[kept], -1) == slot]
+        after, room = items[slot + 1 :], corpus.lengths[sentences[kept]] - positions[kept] - 1
+        kept = kept[follow(corpus, after, places[kept], room, 1) == len(after)]
         found.append(np.stack([sentences[kept], positions[kept]]))
     sentences, positions = np.concatenate(found, axis=1)
     return sentences, positions
