@@ -4,8 +4,7 @@ from corpusio.documents import Document
 from corpusio.preprocessing import BLANK, PAPER, Preprocessing
 from corpusio.reading import read_documents
 from corpusio.report import Report
-from paradigmlib.corpus.building import build_corpus
-from paradigmlib.corpus.reading import read_corpus
+from paradigmlib.corpus.reading import build_corpus, read_corpus
 from paradigmlib.corpus.sentences import Corpus, Splits
 from paradigmlib.corpus.vocabulary import UNKNOWN, Vocabulary
 

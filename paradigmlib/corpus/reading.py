@@ -1,22 +1,32 @@
-"""Files, folders, archives and DataFrames to a corpus. `corpusio` does the reading."""
+"""Files and documents to a corpus. `corpusio` gives the words, which are numbered here."""
 
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import asdict
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, replace
 from functools import partial
+from itertools import islice
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile, gettempdir
+from typing import IO, Any
+
+import numpy as np
 
 from corpusio.documents import Document, Options
+from corpusio.drafts import explaining
 from corpusio.files import on_disk
-from corpusio.languages import UnsegmentedError, identified
-from corpusio.preprocessing import Preprocessing
+from corpusio.languages import TELLING, UnsegmentedError, identified
+from corpusio.preprocessing import Encoder, Preprocessing, Tokenizer
 from corpusio.reading import Input, documents_in, paths_of
 from corpusio.report import Log
 from paradigmlib.cache import cached_folder
-from paradigmlib.corpus.building import Tokenizer, build
-from paradigmlib.corpus.sentences import Corpus
+from paradigmlib.corpus.numbering import Coded, mapped, numbering, offsets
+from paradigmlib.corpus.sentences import Corpus, unused_folder
 
+_WIDTH = 4  # bytes in a code
 CACHED_FROM = 100_000  # bytes; smaller sources are read again, which takes no time
 _CODE = (
     "corpusio",
@@ -101,12 +111,11 @@ def read_corpus(
     >>> list(corpus), list(corpus.groups)
     ([['cats', 'eat', 'rats', '.'], ['rats', 'do', "n't", '.']], ['pets', 'pets'])
     """
-    again = locals() | {"lowercase": False, "cache": False}  # the arguments
+    again: dict[str, Any] = locals() | {"lowercase": False, "cache": False}  # the arguments
     settings = (preprocessing or Preprocessing())._with(
         tokenizer, language=language, lowercase=lowercase, strip_accents=strip_accents
     )
-    function = settings.function
-    if settings.tokenizer == "custom" and function is None:
+    if settings.tokenizer == "custom" and settings.function is None:
         raise ValueError("These settings record a custom tokeniser. Pass it again as tokenizer=.")
     if settings.tokenizer == "whitespace":
         layout = layout or "tokenised"
@@ -116,13 +125,12 @@ def read_corpus(
     )
     paths, unknown = paths_of(source), language is None and preprocessing is None
 
-    def read(folder: Path | None) -> Corpus:
+    def read() -> Corpus:
         log, name = Log(), ", ".join(map(str, paths)) or "the DataFrame"
         documents: Iterable[Document] = documents_in(source, paths, options, log)
         documents, found = identified(documents, log) if unknown else (documents, None)
         try:
-            own = settings._with(tokenizer, language=found)
-            corpus = build(documents, own, function, folder, log)
+            corpus = _numbered(documents, settings._with(tokenizer, language=found), log)
         except UnsegmentedError as error:
             raise ValueError(f"{name}: {error}") from None
         if not len(corpus) or (preprocessing is None and corpus.n_tokens == len(corpus)):
@@ -132,22 +140,115 @@ def read_corpus(
         return corpus
 
     files = [file for path in paths for file in on_disk(path)]
-    if not cache or function or sum(file.stored for file in files) < CACHED_FROM:
-        return _remembering(read(None), again)
-    contents = [[file.name, file.checksum()] for file in files]
-    roots = [path.name for path in paths] if len(paths) > 1 else []
-    key = [
-        contents,
-        roots,
-        [unknown, tokenizer],
-        asdict(options),
-        settings.to_dict(),
-        unicodedata.unidata_version,
-    ]
-    return _remembering(Corpus.load(cached_folder("corpora", key, read, _CODE)), again)
-
-
-def _remembering(corpus: Corpus, arguments: dict[str, Any]) -> Corpus:
-    """Let an export find the capitals. Keeping them would double the size of every corpus."""
-    corpus._columns["tokens"].cased = partial(read_corpus, **arguments)
+    if not cache or settings.function or sum(file.stored for file in files) < CACHED_FROM:
+        corpus = Corpus.concatenate([read()])
+    else:
+        key = {
+            "files": [[file.name, file.checksum()] for file in files],
+            "roots": [path.name for path in paths] if len(paths) > 1 else [],
+            "arguments": [unknown, tokenizer, asdict(options), settings.to_dict()],
+            "unicode": unicodedata.unidata_version,
+        }
+        corpus = Corpus.load(cached_folder("corpora", key, lambda to: read().save(to), _CODE))
+    # An export reads the files again for their capitals, which would double a corpus's size.
+    corpus._columns["tokens"].cased = partial(read_corpus, **again)
     return corpus
+
+
+def build_corpus(
+    documents: Iterable[Document],
+    *,
+    preprocessing: Preprocessing | None = None,
+    tokenizer: Tokenizer | None = None,
+    folder: str | PathLike[str] | None = None,
+    max_sentences: int | None = None,
+) -> Corpus:
+    """Tokenise documents into a memory-mapped corpus, holding one document at a time.
+
+    Parameters
+    ----------
+    documents
+        The texts, from `read_documents` or of your own making.
+    preprocessing
+        The settings; by default, ``Preprocessing()`` in the language that the text seems to be in.
+    tokenizer
+        A function from a sentence to its words, to use in place of the language's rules.
+    folder
+        A new or empty folder in which the corpus stays, for `Corpus.load`. By default the files
+        are temporary.
+    max_sentences
+        Stop reading once the corpus has this many sentences.
+    """
+    folder = None if folder is None else unused_folder(folder)
+    log = Log()
+    if preprocessing is None:
+        documents, language = identified(documents, log, min(max_sentences or TELLING, TELLING))
+        preprocessing = Preprocessing(language=language)
+    corpus = _numbered(documents, preprocessing._with(tokenizer), log, max_sentences)
+    if folder is None:
+        return Corpus.concatenate([corpus])
+    corpus.save(folder)
+    return replace(Corpus.load(folder), preprocessing=corpus.preprocessing)
+
+
+def _numbered(
+    documents: Iterable[Document],
+    settings: Preprocessing,
+    log: Log,
+    max_sentences: int | None = None,
+) -> Corpus:
+    """Stream documents through the tokeniser into temporary files.
+
+    The types still have the words of what was left out, which `concatenate` and `save` forget.
+    """
+    encoder = Encoder(settings)
+    group_names, document_names = numbering(), numbering()
+    rows = array("i")  # each sentence's length, group and document
+    with explaining(Path(gettempdir())), TemporaryFile() as tokens, ExitStack() as stack:
+        beside: defaultdict[str, tuple[dict[str, int], IO[bytes]]] = defaultdict(
+            lambda: (numbering(), stack.enter_context(TemporaryFile()))
+        )
+        for document, codes, values in islice(_kept(documents, encoder, log), max_sentences):
+            tokens.write(codes)
+            rows.extend(
+                (len(codes) // _WIDTH, group_names[document.group], document_names[document.name])
+            )
+            for name, own in values.items():
+                table, file = beside[name]
+                file.write(array("i", map(table.__getitem__, own)))
+        lengths, groups, names = np.asarray(rows, dtype=np.int32).reshape(-1, 3).T
+        columns = {
+            "tokens": Coded(list(encoder.types), mapped(tokens)),
+            "groups": Coded(list(group_names), groups),
+            "documents": Coded(list(document_names), names),
+        }
+        for name, (table, file) in beside.items():
+            if file.tell() == lengths.sum() * _WIDTH:
+                columns[name] = Coded(list(table), mapped(file))
+            elif name == "tags":
+                log.dropped["word's tag, as other sentences have none"] += file.tell() // _WIDTH
+    log.kept += len(lengths)
+    return Corpus(columns, offsets(lengths), lengths, encoder.query_settings(), log)
+
+
+def _kept(
+    documents: Iterable[Document], encoder: Encoder, log: Log
+) -> Iterator[tuple[Document, bytes, dict[str, Sequence[str]]]]:
+    """The document, codes, tags and annotations of each sentence, within the settings' lengths."""
+    shortest, longest = encoder.settings.min_length, encoder.settings.max_length or 2**31 - 1
+    too_short = "one-word sentence" if shortest == 2 else f"sentence of under {shortest} words"
+    for document in documents:
+        # Annotations are left out if the words have been changed or split again.
+        shape = [len(words) for words in document.words or ()]
+        columns = {n: c for n, c in document.annotations.items() if list(map(len, c)) == shape}
+        columns |= {} if document.tags is None else {"tags": document.tags}
+        for index, codes in enumerate(encoder.sentences(document)):
+            length = len(codes) // _WIDTH
+            values = {n: c[index][:longest] for n, c in columns.items() if len(c[index]) == length}
+            if length < shortest:
+                log.dropped[too_short] += 1
+            elif document.tags is not None and "tags" not in values:
+                raise ValueError(f"{document.name}: sentence {index + 1} needs one tag a word.")
+            else:
+                log.truncated += length > longest
+                yield document, codes[: longest * _WIDTH], values

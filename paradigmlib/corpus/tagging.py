@@ -1,14 +1,13 @@
 """Penn Treebank tags for lower-cased English, from taggers that need no download."""
 
-import os
+import json
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from paradigmlib import storage
-
-__all__ = ["Tagger", "load_tagger", "textblob_tagger", "train_tagger", "universal"]
+from paradigmlib.cache import cached_folder
 
 Tagger = Callable[[Iterable[list[str]]], list[list[str]]]
 
@@ -45,36 +44,24 @@ def universal(penn_tag: str) -> str:
     return _UNIVERSAL.get(penn_tag, "X")
 
 
-def train_tagger(
-    sentences: Iterable[Sequence[tuple[str, str]]], path: str | os.PathLike[str], passes: int = 3
-) -> None:
-    """Train NLTK's perceptron tagger on sentences of (word, tag), and store it as plain data."""
+def perceptron_tagger(tagged: Callable[[], list[Any]], key: Any, code: Iterable[Any]) -> Tagger:
+    """NLTK's perceptron, trained on the sentences of (word, tag) that `tagged` gives.
+
+    It is cached, under the `key` and `code` that identify those sentences.
+    """
     from nltk.tag.perceptron import PerceptronTagger
 
-    perceptron = PerceptronTagger(load=False)
-    state = random.getstate()
-    random.seed(0)  # NLTK shuffles with the global generator
-    try:
-        perceptron.train([list(sentence) for sentence in sentences], nr_iter=passes)
-    finally:
-        random.setstate(state)
-    meta = {
-        "weights": {feature: row for feature, row in perceptron.model.weights.items() if row},
-        "unambiguous": perceptron.tagdict,
-        "tags": sorted(perceptron.classes),
-    }
-    storage.write(path, "tagger", meta, {})
+    def train(folder: Path) -> None:
+        sentences, perceptron, state = tagged(), PerceptronTagger(load=False), random.getstate()
+        random.seed(0)  # NLTK shuffles with the global generator
+        try:
+            perceptron.train(sentences, nr_iter=3)
+        finally:
+            random.setstate(state)
+        (folder / "tagger.json").write_text(json.dumps(perceptron.encode_json_obj()))
 
-
-def load_tagger(path: str | os.PathLike[str]) -> Tagger:
-    """The tagger that `train_tagger` stored."""
-    from nltk.tag.perceptron import PerceptronTagger
-
-    meta, _ = storage.read(path, "tagger")
-    perceptron = PerceptronTagger(load=False)
-    perceptron.model.weights, perceptron.tagdict = meta["weights"], meta["unambiguous"]
-    perceptron.classes = perceptron.model.classes = set(meta["tags"])
-    return _over_sentences(perceptron.tag)
+    stored = cached_folder("taggers", key, train, [__name__, "nltk", *code]) / "tagger.json"
+    return _over_sentences(PerceptronTagger.decode_json_obj(json.loads(stored.read_bytes())).tag)
 
 
 def textblob_tagger() -> Tagger:

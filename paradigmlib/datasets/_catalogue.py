@@ -120,8 +120,7 @@ def resolve(profile: str | Profile, data: str = "auto", needs: Iterable[str] = (
     str
         "real" or "sample".
     """
-    if data not in ("auto", "real", "sample"):
-        raise ValueError(f"data must be 'auto', 'real' or 'sample', not {data!r}.")
+    require_choice("kind of data", data, ("auto", "real", "sample"))
     quick = get_profile(profile).name == "quick"
     absent = {name: _absent(files(name, quick=quick)) for name in needs}
     lacking = [name for name in absent if absent[name]]
@@ -242,11 +241,9 @@ def _absent(chosen: Iterable[File]) -> list[File]:
 
 def _good_copy(file: File) -> Path | None:
     for path in _copies(file):
-        with suppress(gzip.BadGzipFile, zlib.error, EOFError):
-            content = (
-                gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-            )
-            if hashlib.sha256(content).hexdigest() == file.sha256:
+        opener = gzip.open if path.suffix == ".gz" else open
+        with suppress(gzip.BadGzipFile, zlib.error, EOFError), opener(path, "rb") as content:
+            if hashlib.file_digest(content, "sha256").hexdigest() == file.sha256:
                 return path
         if not path.is_relative_to(cache_dir() / "data"):  # the user's folder is never written to
             raise DataUnavailableError(

@@ -1,5 +1,6 @@
 """The corpora that the chapters read: for training, unseen, by topic, and the treebanks."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -14,10 +15,8 @@ from corpusio.files import on_disk
 from corpusio.formats import conllu
 from corpusio.progress import progress
 from paradigmlib._checks import require_choice, require_whole
-from paradigmlib.cache import cached_folder
 from paradigmlib.corpus import Corpus, Document, Preprocessing, Splits, tagging
 from paradigmlib.datasets import _catalogue, _paper, _texts
-from paradigmlib.datasets._catalogue import File, fetch_files
 from paradigmlib.profiles import Profile, get_profile
 
 _WITHOUT_STREAMING = 500_000  # sentences that Simple Wikipedia and the novels give, half and half
@@ -64,7 +63,7 @@ def book_corpus(profile: str | Profile, source: str, sentences: int | None = Non
     if source == "sample":
         whole = _texts.cached_corpus(
             __name__,
-            ["sample", _texts.sample_version()],
+            source,
             lambda: _texts.clean_corpus(chain(_texts.sample_news(), _texts.sample_wikipedia())),
         )
         return whole.sample(size or len(whole))
@@ -153,8 +152,8 @@ def topic_corpus(topics: str | Mapping[str, Iterable[str]], source: str) -> Corp
         pages = _texts.simplewiki(files) if source == "real" else _texts.sample_wikipedia()
         return _texts.clean_corpus(_chosen(pages, topic_of, source))
 
-    data = [file.sha256 for file in files] if source == "real" else _texts.sample_version()
-    return _texts.cached_corpus(__name__, [list(topic_of.items()), data], make)
+    key = [source, list(topic_of.items()), [file.sha256 for file in files]]
+    return _texts.cached_corpus(__name__, key, make)
 
 
 def _named(name: str, known: list[dict[str, str]]) -> dict[str, str]:
@@ -182,22 +181,17 @@ def _given(topics: Mapping[str, Iterable[str]]) -> dict[str, str]:
 
 
 def _chosen(pages: Iterable[Document], topic_of: dict[str, str], source: str) -> list[Document]:
-    found: dict[str, list[Document]] = {}
-    others = []
+    found = defaultdict(list)
     for page in pages:
-        title = page.name[:1].upper() + page.name[1:]
-        if title in topic_of:
-            found.setdefault(title, []).append(replace(page, group=topic_of[title]))
-        else:
-            others.append(title)
+        found[page.name[:1].upper() + page.name[1:]].append(page)
     if missing := [title for title in topic_of if title not in found]:
         where = "Simple Wikipedia of 2017" if source == "real" else "The offline sample"
-        near = [match for title in missing[:3] for match in get_close_matches(title, others, 2)]
+        near = [match for title in missing[:3] for match in get_close_matches(title, found, 2)]
         raise ValueError(
             f"{where} has no article called {', '.join(map(repr, missing))}."
             + (f" It has {', '.join(map(repr, near))}." if near else "")
         )
-    return [page for title in topic_of for page in found[title]]
+    return [replace(page, group=topic_of[title]) for title in topic_of for page in found[title]]
 
 
 def treebank_files(language: str, parts: Iterable[str] | None = None) -> dict[str, Path]:
@@ -205,8 +199,12 @@ def treebank_files(language: str, parts: Iterable[str] | None = None) -> dict[st
 
     Only the English, French and Wolof treebanks come with their training part.
     """
-    files = _parts(language, parts)
-    return dict(zip(files, fetch_files(list(files.values()), language), strict=True))
+    require_choice("treebank", language, _TREEBANKS)
+    files = {Path(f.path).stem.split("-")[-1]: f for f in _catalogue.files(_TREEBANKS[language][0])}
+    chosen = list(files) if parts is None else [parts] if isinstance(parts, str) else list(parts)
+    if not chosen or set(chosen) - set(files):
+        raise ValueError(f"The {language} treebank has the parts {', '.join(files)}, not {chosen}.")
+    return {part: _catalogue.fetch_files([files[part]], language)[0] for part in chosen}
 
 
 def treebank(language: str, parts: Iterable[str] | None = None) -> Corpus:
@@ -241,26 +239,15 @@ def tagger(source: str) -> tagging.Tagger:
     if source == "sample":
         return tagging.textblob_tagger()
 
-    def train(folder: Path) -> None:
+    def tagged() -> list[list[tuple[str, str]]]:
         path, normalise = treebank_files("english", ["train"])["train"], Preprocessing().normalise
-        tagged = (sentence.tokens for sentence in sentences(path, "xpos", "train"))
-        lowered = ([(normalise(word), tag) for word, tag in sentence] for sentence in tagged)
-        tagging.train_tagger(lowered, folder / "tagger")
+        rows = sentences(path, "xpos", "train")
+        return [[(normalise(word), tag) for word, tag in row.tokens] for row in rows]
 
-    key = _parts("english", ["train"])["train"].sha256
-    code = [tagger, conllu, tagging.train_tagger]
-    return tagging.load_tagger(cached_folder("taggers", key, train, code) / "tagger")
-
-
-def _parts(language: str, parts: Iterable[str] | None) -> dict[str, File]:
-    require_choice("treebank", language, _TREEBANKS)
-    files = {Path(f.path).stem.split("-")[-1]: f for f in _catalogue.files(_TREEBANKS[language][0])}
-    chosen = list(files) if parts is None else [parts] if isinstance(parts, str) else list(parts)
-    if not chosen or set(chosen) - set(files):
-        raise ValueError(f"The {language} treebank has the parts {', '.join(files)}, not {chosen}.")
-    return {part: files[part] for part in chosen}
+    return tagging.perceptron_tagger(tagged, _catalogue.data_key(source, "ewt"), [tagger, conllu])
 
 
 def sentences(path: Path, column: str, document: str) -> Iterator[Sentence]:
+    """The sentences of a treebank's file, with the tags of that column."""
     options = Options(tag_column=column)
     return conllu.sentences(Source(on_disk(path)[0], options=options, name=document))

@@ -14,11 +14,10 @@ from paradigmlib.cache import cached_folder
 from paradigmlib.corpus import PAPER, Corpus, Document, Preprocessing, build_corpus, read_documents
 from paradigmlib.datasets._catalogue import File, fetch_files
 
-# In the key of all that is made here. The libraries clean wiki markup and tokenise.
+# In the key of all that is made here. gensim brings the sample and cleans markup; NLTK tokenises.
 CODE = ("corpusio", "paradigmlib.corpus", __name__, "gensim", "nltk")
 
 _SAMPLE_WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
-_SAMPLE_NEWS = "lee_background.cor"
 
 _SENTENCE_END = re.compile(r"""[.!?]["'”’)]*(?:\s|$)""")
 _SCRAP = re.compile(r"[|{}<>\[\]\\]|^https?$|^www\.|__")
@@ -58,13 +57,8 @@ def sample_wikipedia() -> Iterator[Document]:
 
 def sample_news() -> Iterator[Document]:
     """The news stories that come with gensim, which are one to a line."""
-    stories = shipped_with_gensim(_SAMPLE_NEWS).read_text(encoding="utf-8").splitlines()
+    stories = shipped_with_gensim("lee_background.cor").read_text(encoding="utf-8").splitlines()
     return (Document(story, f"story {i}", "news") for i, story in enumerate(stories, start=1))
-
-
-def sample_version() -> list[int]:
-    """What identifies the sample in a cache key."""
-    return [shipped_with_gensim(name).stat().st_size for name in (_SAMPLE_WIKIPEDIA, _SAMPLE_NEWS)]
 
 
 def shipped_with_gensim(name: str) -> Path:
@@ -82,9 +76,7 @@ def articles(pages: Iterable[Document]) -> Iterator[Document]:
 def clean_corpus(documents: Iterable[Document], preprocessing: Preprocessing = PAPER) -> Corpus:
     """Tokenise as the paper does, and leave out each sentence that holds a scrap of markup."""
     corpus = build_corpus(documents, preprocessing=preprocessing)
-    scrap = np.array([bool(_SCRAP.search(word)) for word in corpus.types])
-    if not scrap.any():
-        return corpus
+    scrap = np.array([bool(_SCRAP.search(word)) for word in corpus.types], dtype=bool)
     return corpus.select(~np.logical_or.reduceat(scrap[corpus.tokens], corpus.starts))
 
 

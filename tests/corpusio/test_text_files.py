@@ -272,7 +272,7 @@ def test_the_cache_is_keyed_by_content_and_settings(write, monkeypatch):
     first = read_corpus(path)
     assert read_corpus(path, lowercase=False)[0][0] == "Zoë"
     with monkeypatch.context() as patch:
-        patch.setattr(reading, "build", None)
+        patch.setattr(reading, "_numbered", None)
         second = read_corpus(path)
     assert (second.fingerprint, second.report) == (first.fingerprint, first.report)
     write("a.txt", TEXT.replace("far", "fun").encode("cp1252"))

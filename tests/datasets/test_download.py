@@ -102,7 +102,7 @@ def test_quick_gives_up_on_a_silent_network_once(one_file, monkeypatch):
 def test_wrong_names_are_answered_with_the_right_ones():
     with pytest.raises(ValueError, match="simplewiki"):
         datasets.fetch("simple-wiki")
-    with pytest.raises(ValueError, match="'auto'"):
+    with pytest.raises(ValueError, match="auto, real, sample"):
         datasets.resolve("quick", "fake")
 
 
