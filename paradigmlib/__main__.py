@@ -1,8 +1,6 @@
 """`python -m paradigmlib`."""
 
-import sys
-
 from paradigmlib.cli import main
 
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

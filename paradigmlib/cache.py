@@ -27,8 +27,6 @@ from corpusio.drafts import checksum, checksums, draft_folder, place, replacing
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["cache_dir", "cached_folder", "cached_table", "set_cache_dir"]
-
 _CONTENTS = ".checksums.json"
 
 

@@ -7,8 +7,6 @@ import psutil
 
 from paradigmlib._checks import require_choice
 
-__all__ = ["PROFILES", "Profile", "get_profile"]
-
 T = TypeVar("T")
 
 
@@ -48,11 +46,9 @@ class Profile:
                 f"this machine has {there / 1e9:.1f}. Choose a smaller profile."
             )
 
-    def pick(self, *, quick: T, laptop: T, gpu: T | None = None, paper: T | None = None) -> T:
-        """Choose a value by profile; `gpu` falls back on `laptop`, and `paper` on `gpu`."""
-        on_gpu = laptop if gpu is None else gpu
-        on_paper = on_gpu if paper is None else paper
-        return {"quick": quick, "laptop": laptop, "gpu": on_gpu, "paper": on_paper}[self.name]
+    def pick(self, *, quick: T, laptop: T, gpu: T | None = None) -> T:
+        """Choose a value by profile. `gpu` is for `paper` too, and falls back on `laptop`."""
+        return {"quick": quick, "laptop": laptop}.get(self.name, laptop if gpu is None else gpu)
 
 
 PROFILES = {

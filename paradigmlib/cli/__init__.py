@@ -22,11 +22,9 @@ def main(argv: list[str] | None = None) -> int:
     try:
         resolve_name(function)(**options)
         return 0
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, ImportError) as error:
         status, message = 1, str(error)
-    except ImportError as error:
-        status, message = 1, str(error)
-        if function.startswith("bookbuild"):
+        if isinstance(error, ImportError) and function.startswith("bookbuild"):
             message = (
                 f"{error.name} is not installed. This command needs the book's tools. Type:\n"
                 f'"{sys.executable}" -m pip install "paradigmlib[book,chapters]"'

@@ -9,7 +9,6 @@ from types import SimpleNamespace
 from typing import Any
 
 import jinja2
-import matplotlib.pyplot as plt
 import pandas as pd
 
 from corpusio.drafts import check_folder, place
@@ -20,6 +19,7 @@ from paradigmlib._checks import require_whole
 from paradigmlib.corpus import Corpus, Vocabulary
 from paradigmlib.figures.export import export_results
 from paradigmlib.figures.groups import plot_groups
+from paradigmlib.models.pretrained import load_pretrained
 from paradigmlib.paradigms import calibrate
 from paradigmlib.paradigms.thresholds import exact_coverage
 from paradigmlib.study.own_corpus import MOST_GROUPS, own_model, tested
@@ -56,9 +56,11 @@ def main(
         words = [each for each in word if len(concordance(corpus, each, n=1))]
 
         _tell(f"2/5 {'Loading' if model else 'Training'} the model")
-        models = {model: _pretrained(model, corpus)} if model else {}
-        if model and not models[model].preprocessing.lowercase:
-            text = read_corpus(path, **reading, lowercase=False)
+        models: dict[str, Any] = {}
+        if model:
+            models[model] = load_pretrained(model, language=corpus.preprocessing.language)
+            if not models[model].preprocessing.lowercase:
+                text = read_corpus(path, **reading, lowercase=False)
         spelling = {fold(each): each for each in Vocabulary.from_corpus(text)[:0:-1]}  # the usual
         held_out = min(1_000, max(1, len(text) // 10))
         splits = text.split(held_out, held_out, seed=seed)
@@ -126,8 +128,6 @@ def main(
         settings=settings | {"reading": reading, "classes": classes, "warnings": notices},
         seeds=seed,
     )
-    for figure in figures.values():
-        plt.close(figure)
     for notice in notices:
         _tell(f"Warning: {notice}")
     print(inert(f"The report and its tables are in {folder}\nOpen {folder / 'report.html'}"))
@@ -152,9 +152,3 @@ def _attested(corpus: Corpus, queries: list[str]) -> dict[str, pd.DataFrame]:
         for name, table in found.items():
             tables[f"{name}-{number}"] = table.assign(frame=" ".join(frame), query=query)
     return tables
-
-
-def _pretrained(name: str, corpus: Corpus) -> Any:
-    from paradigmlib.models.pretrained import load_pretrained  # needs transformers
-
-    return load_pretrained(name, language=corpus.preprocessing.language)

@@ -20,7 +20,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 import paradigmlib
-from corpusio.drafts import checksum, checksums, draft_folder
+from corpusio.drafts import check_folder, checksum, checksums, draft_folder
 from corpusio.files import on_disk
 from corpusio.writing import csv_text, latex_text
 from paradigmlib.cache import export
@@ -113,8 +113,7 @@ def export_results(
         "versions": _versions(),
     }
     parent = Path(folder).expanduser()
-    if parent.is_file():
-        raise NotADirectoryError(f"Cannot write results into {parent}: it is a file, not a folder.")
+    check_folder(parent)
     with draft_folder(parent) as draft:
         for name, table in tables.items():
             write_table(table, draft / f"{name}.csv")

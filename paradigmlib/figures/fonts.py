@@ -1,7 +1,6 @@
 """Fonts for the letters that matplotlib's own font lacks."""
 
 from functools import cache
-from operator import attrgetter
 
 from matplotlib import font_manager
 from matplotlib.axis import Axis
@@ -19,19 +18,15 @@ def add_fonts(figure: Figure) -> str:
     """
     for axis in figure.findobj(Axis):
         axis.get_ticklabels()  # they are made only when asked for
+    installed = sorted(font_manager.fontManager.ttflist, key=lambda font: (font.name, font.fname))
+    fonts = [font for font in installed if "lastresort" not in font.name.lower().replace(" ", "")]
     lacking: set[str] = set()
     for text in figure.findobj(Text):
         letters = {letter for letter in text.get_text() if letter.isprintable()}
         letters -= _letters(font_manager.findfont(text.get_fontproperties()))
-        for font in (
-            sorted(font_manager.fontManager.ttflist, key=attrgetter("name", "fname"))
-            if letters
-            else ()
-        ):
-            placeholder = "lastresort" in font.name.lower().replace(" ", "")
-            if letters and not placeholder and (found := letters & _letters(font.fname)):
-                if font.name not in text.get_fontfamily():
-                    text.set_fontfamily([*text.get_fontfamily(), font.name])
+        for font in fonts:
+            if letters and (found := letters & _letters(font.fname)):
+                text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), font.name])))
                 letters -= found
         lacking |= letters
     return "".join(sorted(lacking))

@@ -4,14 +4,13 @@ All values are computed here. The script only shows them, so the figure needs no
 network, and where scripts do not run it stays as a static picture of the first sentence.
 """
 
-import json
 from collections.abc import Mapping
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from IPython.display import HTML
+from jinja2 import Template
 
 from paradigmlib.figures import COLOURS, PALETTE
 from paradigmlib.paradigms import ConformalSets
@@ -19,6 +18,51 @@ from paradigmlib.paradigms import ConformalSets
 _LEVELS = range(20, 96, 5)  # coverages, per cent
 _START = 80
 _BEST, _LAST = 8, 3  # words shown from the top of a ranking, and from the edge of a set
+
+# The static form of what the script's `draw` shows. Without autocomplete="off", Back restores the
+# controls and not what they showed.
+_FIGURE = """\
+{% set first, level = data[0], levels.index(start) -%}
+<div class="paradigm-explorer tex2jax_ignore mathjax_ignore" role="group" \
+aria-label="Paradigms by sentence, slot and coverage">
+<style>{{ style | safe }}</style>
+<label class="pe-row"><span>Sentence</span><select class="pe-sentence" autocomplete="off" disabled>
+{%- for text in sentences %}<option>{{ text }}</option>{% endfor -%}
+</select></label>
+<div class="pe-row"><span>Slot</span>\
+<div class="pe-words" role="group" aria-label="The word to hide">
+{%- for word in first.words -%}
+<button type="button" class="pe-word" aria-pressed="{{ (loop.index0 == first.start) | lower }}" \
+disabled>{{ word }}</button>
+{%- endfor -%}
+</div></div>
+<div class="pe-row"><span>Coverage</span><div class="pe-slider">\
+<input class="pe-coverage" type="range" aria-label="Coverage, per cent" min="{{ levels[0] }}" \
+max="{{ levels[-1] }}" step="{{ levels.step }}" value="{{ start }}" autocomplete="off" disabled>\
+<output class="pe-level">{{ start }}%</output></div></div>
+<div class="pe-models">
+{%- for name, colour in colours.items() -%}
+{% set slot = first.slots[first.start][loop.index0] -%}
+{% set size, last = slot.sizes[level], slot.last[level] -%}
+<div class="pe-model" style="--colour:{{ colour }}">\
+<p class="pe-head" aria-live="polite" aria-atomic="true"><b>{{ name }}</b> \
+<span class="pe-size">{{ "{:,}".format(size) }} word{{ "s" if size != 1 }}</span></p><ol>
+{%- for word, percent in slot.best -%}
+<li class="{{ "pe-in" if loop.index <= size else "pe-out" }}" style="--share:{{ percent }}%">\
+<span>{{ word }}</span><span>{{ percent }}%</span></li>
+{%- endfor -%}
+</ol><p class="pe-own">
+{%- if slot.rank -%}
+{{ "Has" if slot.rank <= size else "Misses" }} the hidden word (rank {{ "{:,}".format(slot.rank) }})
+{%- else %}Does not know the hidden word{% endif -%}
+</p><p class="pe-last">{{ "Ends with: " ~ last if last }}</p></div>
+{%- endfor -%}
+</div>
+<p class="pe-static">This is a static view. The controls work on the book's website, and in a \
+trusted notebook.</p>
+<script type="application/json" class="pe-values">{{ data | tojson }}</script>
+<script>{{ script | safe }}</script>
+</div>"""
 
 
 def paradigm_explorer(sets: Mapping[str, ConformalSets], sentences: Mapping[str, int]) -> HTML:
@@ -42,38 +86,18 @@ def paradigm_explorer(sets: Mapping[str, ConformalSets], sentences: Mapping[str,
         by_model = [_slots(rules, words) for rules in levels]
         data.append({"words": words, "start": start, "slots": list(zip(*by_model, strict=True))})
 
-    first = data[0]
-    options = "".join(f"<option>{escape(text)}</option>" for text in sentences)
-    buttons = "".join(
-        f'<button type="button" class="pe-word" aria-pressed="{str(i == first["start"]).lower()}" '
-        f"disabled>{escape(word)}</button>"
-        for i, word in enumerate(first["words"])
-    )
-    panels = "".join(
-        _panel(name, COLOURS.get(name, PALETTE[i % len(PALETTE)]), slot)
-        for i, (name, slot) in enumerate(zip(sets, first["slots"][first["start"]], strict=True))
-    )
-    values = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     style, script = (Path(__file__).with_suffix(s).read_text("utf-8") for s in (".css", ".js"))
-    # Without autocomplete="off", Back restores the controls and not what they showed.
-    return HTML(f"""\
-<div class="paradigm-explorer tex2jax_ignore mathjax_ignore" role="group" \
-aria-label="Paradigms by sentence, slot and coverage">
-<style>{style}</style>
-<label class="pe-row"><span>Sentence</span>\
-<select class="pe-sentence" autocomplete="off" disabled>{options}</select></label>
-<div class="pe-row"><span>Slot</span>\
-<div class="pe-words" role="group" aria-label="The word to hide">{buttons}</div></div>
-<div class="pe-row"><span>Coverage</span><div class="pe-slider">\
-<input class="pe-coverage" type="range" aria-label="Coverage, per cent" min="{_LEVELS[0]}" \
-max="{_LEVELS[-1]}" step="{_LEVELS.step}" value="{_START}" autocomplete="off" disabled>\
-<output class="pe-level">{_START}%</output></div></div>
-<div class="pe-models">{panels}</div>
-<p class="pe-static">This is a static view. The controls work on the book's website, and in a \
-trusted notebook.</p>
-<script type="application/json" class="pe-values">{values}</script>
-<script>{script}</script>
-</div>""")
+    return HTML(
+        Template(_FIGURE, autoescape=True).render(
+            data=data,
+            sentences=sentences,
+            colours={n: COLOURS.get(n, PALETTE[i % len(PALETTE)]) for i, n in enumerate(sets)},
+            levels=_LEVELS,
+            start=_START,
+            style=style,
+            script=script,
+        )
+    )
 
 
 def _slots(rules: list[ConformalSets], words: list[str]) -> list[dict[str, Any]]:
@@ -93,24 +117,3 @@ def _slots(rules: list[ConformalSets], words: list[str]) -> list[dict[str, Any]]
             }
         )
     return slots
-
-
-def _panel(name: str, colour: str, slot: dict[str, Any]) -> str:
-    """The static form of what the script's `draw` shows."""
-    level = _LEVELS.index(_START)
-    size, last, rank = slot["sizes"][level], slot["last"][level], slot["rank"]
-    items = "".join(
-        f'<li class="{"pe-in" if i < size else "pe-out"}" style="--share:{percent}%">'
-        f"<span>{escape(word)}</span><span>{percent}%</span></li>"
-        for i, (word, percent) in enumerate(slot["best"])
-    )
-    own = "Does not know the hidden word"
-    if rank:
-        own = f"{'Has' if rank <= size else 'Misses'} the hidden word (rank {rank:,})"
-    return (
-        f'<div class="pe-model" style="--colour:{colour}">'
-        f'<p class="pe-head" aria-live="polite" aria-atomic="true"><b>{escape(name)}</b> '
-        f'<span class="pe-size">{size:,} word{"" if size == 1 else "s"}</span></p>'
-        f'<ol>{items}</ol><p class="pe-own">{own}</p>'
-        f'<p class="pe-last">{f"Ends with: {escape(last)}" if last else ""}</p></div>'
-    )

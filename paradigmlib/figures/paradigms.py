@@ -4,7 +4,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from paradigmlib.figures import COLOURS, PALETTE
 
@@ -28,9 +27,9 @@ def plot_paradigms(table: pd.DataFrame) -> Figure:
         axes.plot(np.where(cutoff > 0, cutoff, np.nan).repeat(2), edges, "--", c="#444444", lw=1)
         axes.set_yticks(rows, words["word"], parse_math=False)
         axes.set(xscale="log", ylim=(len(table) - 0.5, -0.5))
-        axes.xaxis.set_major_locator(LogLocator(numticks=3 if len(names) > 1 else 4))
-        axes.xaxis.set_minor_locator(NullLocator())
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:g}%"))
+        axes.locator_params("x", numticks=3 if len(names) > 1 else 4)
+        axes.minorticks_off()
+        axes.xaxis.set_major_formatter(lambda value, _: f"{100 * value:g}%")
         axes.tick_params(axis="y", length=0)
         axes.tick_params(axis="x", labelsize="small")
         axes.grid(axis="y")

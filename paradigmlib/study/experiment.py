@@ -30,8 +30,6 @@ from paradigmlib.study.lexicons import book_lexicons
 if TYPE_CHECKING:
     from paradigmlib.chapter import ChapterRun
 
-__all__ = ["Study", "verdict"]
-
 _SCORING = {
     "models": "attention counts deep neural protocol quantised word2vec",
     "paradigms": "conformal evaluation slots thresholds",

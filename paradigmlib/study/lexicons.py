@@ -10,8 +10,6 @@ from paradigmlib.cache import cached_folder
 from paradigmlib.corpus import PAPER, tagging
 from paradigmlib.paradigms.lexicon import Lexicon
 
-__all__ = ["book_lexicons"]
-
 _STRICT_SHARE = 0.1
 
 # DBnary's names for Wiktionary's headings, as in the paper's Table 3. Other headings get none.

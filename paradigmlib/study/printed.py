@@ -6,8 +6,6 @@ They are his results, for the chapters to show beside ours: means of three runs,
 
 import pandas as pd
 
-__all__ = ["mickus_table_1", "mickus_table_2", "mickus_table_3"]
-
 _DOMAINS = ("BookCorpus", "Wikipedia")
 
 
