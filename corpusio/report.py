@@ -36,7 +36,8 @@ class Log:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
         counters = {key: Counter(data[key]) for key in ("files", "guessed", "skipped", "dropped")}
-        return cls(**data | counters)
+        values: dict[str, Any] = data | counters
+        return cls(**values)
 
     def __add__(self, other: "Log") -> "Log":
         return Log(

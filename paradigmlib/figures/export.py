@@ -6,7 +6,7 @@ import platform
 import re
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, is_dataclass
+from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime
 from importlib import metadata
 from itertools import product
@@ -194,7 +194,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
     if is_dataclass(value) and not isinstance(value, type):
-        return asdict(value)
+        # asdict would garble a Counter.
+        return {field.name: getattr(value, field.name) for field in fields(value)}
     raise TypeError(
         f"A {type(value).__name__} cannot go into the record. Give settings as text, numbers, "
         "lists and dictionaries."
