@@ -28,9 +28,8 @@ def run(small: bool) -> list[Result]:
             step(batch)
         nats = held_out_loss(step, test)
         del step
-        row = {"loss": loss, "AdamW": adamw, "tokens": tokens, "words": len(counts), "nats": nats}
         work = f"Held-out exact loss after training with the {loss} loss and {adamw} AdamW"
-        results.append(Result(work, nats, "nats", detail=f"{tokens:,} tokens", row=row))
+        results.append(Result(work, nats, "nats", detail=f"{tokens:,} tokens"))
     excess = 100 * (results[-1].value / results[0].value - 1)
     return [
         Result("Sampled training's held-out loss, above exact's", excess, "%", at_most=2),

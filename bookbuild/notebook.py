@@ -18,7 +18,7 @@ from bookbuild.book import BookError
 from corpusio.drafts import replacing
 
 _HIDING = {"setup": "remove-cell", "check": "remove-cell", "solution": "hide-cell"}
-_WORDING = {"say", "claim", "finding", "report"}
+_WORDING = {"say", "claim", "finding"}
 
 
 def read(path: Path) -> NotebookNode:

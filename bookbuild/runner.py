@@ -55,7 +55,7 @@ def main(
             state = _state(notebook)
             if store:
                 state += ", outputs " + ("stored" if stored.store(notebook, path) else "unchanged")
-            if _unmet(notebook) and not changed:
+            if nb.records(notebook, "unsupported") and not changed:
                 doubted.append(path.stem)
             if not nb.records(notebook, "stopped"):  # else the site keeps its stored outputs
                 whole.append(executed)
@@ -149,23 +149,12 @@ def execute(source: Path, target: Path, values: dict[str, Any]) -> NotebookNode:
 
 def remarks(notebook: NotebookNode) -> list[str]:
     """Each skipped part and unmet claim of a run, and all that it told its reader."""
-    unmet = _unmet(notebook)
     return [
         *nb.records(notebook, "stopped"),
         *(f"skipped {s['part']}: {s['reason']}" for s in nb.records(notebook, "skipped")),
-        *(
-            f"does not show that {claim}" + " (claimed at laptop only)" * (claim not in unmet)
-            for claim in nb.records(notebook, "unsupported")
-        ),
+        *(f"does not show that {claim}" for claim in nb.records(notebook, "unsupported")),
         *("Warning: " * told["warning"] + told["text"] for told in nb.records(notebook, "told")),
     ]
-
-
-def _unmet(notebook: NotebookNode) -> list[str]:
-    """The claims that failed where they are meant to hold. A tag can confine a whole cell's."""
-    published = any(s["profile"] == stored.PROFILE for s in nb.records(notebook, "setting"))
-    cells = [cell for cell in notebook.cells if published or not nb.tagged(cell, "laptop-claims")]
-    return nb.records(NotebookNode(cells=cells), "unsupported")
 
 
 def _state(notebook: NotebookNode) -> str:

@@ -23,14 +23,12 @@ from paradigmlib.profiles import Profile, get_profile
 
 __all__ = [
     "ChapterRun",
-    "Finding",
     "check",
     "claim",
     "finding",
     "literal",
     "needing",
     "plus_minus",
-    "report",
     "say",
     "show",
     "skip",
@@ -276,28 +274,6 @@ def finding(
     parts = {"Here": ours, where or "The paper": theirs, "Verdict": verdict, "Source": source}
     lines = "".join(f"\n> - *{name}:* {plain(text)}" for name, text in parts.items() if text)
     _publish(f"> **{plain(claim)}**\n>{lines}", finding=row)
-
-
-def Finding(
-    paper: str,
-    where: str,
-    claim: str,
-    theirs: str,
-    ours: str,
-    scale: str,
-    verdict: str,
-    **more: Any,
-) -> dict[str, str]:
-    """The arguments of a `finding`, for a chapter that gathers its findings for one `report`."""
-    theirs = "" if more.get("beyond") or theirs == "Not measured" else theirs
-    row = {"claim": claim, "ours": ours, "verdict": verdict, "theirs": theirs, "scale": scale}
-    return row | {"where": f"{paper}, {where}"} | {k: more.get(k, "") for k in ("source", "gist")}
-
-
-def report(*findings: dict[str, str]) -> None:
-    """Show each `Finding`."""
-    for row in findings:
-        finding(**row)
 
 
 def plain(text: str) -> str:

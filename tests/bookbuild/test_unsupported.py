@@ -1,7 +1,6 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from bookbuild import notebook as nb
 from bookbuild.stored import clean
 from paradigmlib.cli import main
 
@@ -14,14 +13,9 @@ def test_a_false_claim_fails_a_run_of_the_chapter_as_written(book, edit, capsys)
     assert main(["run", "2", "--no-build", "-p", "divisor", "2"]) == 0
 
 
-def test_a_tag_confines_a_cells_claims_to_the_published_run(book, edit, capsys):
-    edit("2", "1 / divisor", "claim('the divisor is large', divisor > 100)")
-    path = book.chapters()[1]
-    notebook = nb.read(path)
-    notebook.cells[-1].metadata["tags"] = ["laptop-claims"]
-    nb.write(notebook, path)
+def test_a_claim_made_at_laptop_fails_only_the_published_run(book, edit, capsys):
+    edit("2", "1 / divisor", "claim('the divisor is large', divisor > 100, on='laptop')")
     assert main(["run", "2", "--no-build"]) == 0
-    assert "is large (claimed at laptop only)" in capsys.readouterr().out
     assert main(["run", "2", "--no-build", "--profile", "laptop", "--store"]) == 1
     capsys.readouterr()
     assert main(["check"]) == 1

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from paradigmlib import chapter
-from paradigmlib.chapter import ChapterRun, Finding, claim, finding, plus_minus, report
+from paradigmlib.chapter import ChapterRun, claim, finding, plus_minus
 from paradigmlib.profiles import get_profile
 
 
@@ -74,6 +74,3 @@ def test_a_known_result_names_its_source(shown):
         finding("claim", "2", "known result")
     finding("claim", "2", "known result", where="Mickus, Table 1", source="Shannon (1948)")
     assert "*Source:* Shannon (1948)" in shown[0][0]["text/markdown"]
-    row = ("Mickus", "Table 1", "claim", "Not measured", "2", "", "known result")
-    report(Finding(*row, source="Shannon (1948)", section="A title"))
-    assert shown[1] == shown[0]
