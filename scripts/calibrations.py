@@ -1,6 +1,6 @@
-"""Rebuild the calibrations of `pretrained_sets`: `python scripts/calibrations.py [NAME...]`.
+"""Rebuild the ready-made calibrations: `python -m scripts.calibrations [bundled] [NAME...]`.
 
-It takes about a quarter of an hour of one core, and needs the named data and the hub.
+All of them take about half an hour of one core, and need the named data and the hub.
 """
 
 import sys
@@ -12,31 +12,38 @@ import fsspec
 import numpy as np
 import pandas as pd
 
-from paradigmlib import datasets
+from paradigmlib import datasets, load_model
 from paradigmlib.corpus import Corpus, Preprocessing
+from paradigmlib.models import LanguageModel
 from paradigmlib.models.pretrained import PretrainedModel, load_pretrained
-from paradigmlib.paradigms import calibrate, count_tags
+from paradigmlib.paradigms import ConformalSets, calibrate, count_tags
+from paradigmlib.paradigms.english import FOLDER
 from paradigmlib.paradigms.pretrained import CALIBRATIONS
+from scripts import everyday
 
 MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 SHARES = {  # of the English slots below
-    "albert/albert-base-v2": 0.5,
-    "FacebookAI/roberta-base": 0.6,
-    "google-bert/bert-base-uncased": 0.5,
-    MULTILINGUAL: 0.2,
+    "FacebookAI/roberta-base": 1.0,
+    "albert/albert-base-v2": 1.0,
+    "google-bert/bert-base-uncased": 1.0,
+    MULTILINGUAL: 0.3,
 }
 TREEBANKS = ["french", "german", "finnish", "turkish", "indonesian", "chinese", "wolof"]
 
 # A pretrained model reads a sentence afresh for each slot, so slots are drawn where people put
-# blanks: so many for the tags that match each pattern, and none for punctuation
+# blanks: so many of each source for the tags that match each pattern, and none for punctuation
 # or for a part of a contraction.
-PENN = {"NNS?": 1_000, "VB.?": 950, "JJ.?": 550, "IN": 450, "(?!HYPH|NFP)[A-Z]+\\$?": 750}
-UNIVERSAL = {"NOUN": 140, "VERB": 90, "ADJ": 60, "ADP": 45, "(?!PUNCT).*": 65}
+PENN = {"NNS?": 300, "VB.?": 360, "JJ.?": 150, "IN": 130, "(?!HYPH|NFP)[A-Z]+\\$?": 200}
+UNIVERSAL = {"NOUN": 300, "VERB": 200, "ADJ": 150, "ADP": 100, "(?!PUNCT).*": 150}
+EASY = ["cloze", "newsgroup", "weblog"]  # half as many, or a new source would be under-covered
 LONGEST = 20  # tokens, in a treebank's sentence
 
 
 def drawn(corpus: Corpus, quotas: dict[str, int]) -> np.ndarray:
-    """Pairs of sentence and position. A slot's lot is a hash of its text."""
+    """Pairs of sentence and position. A slot's lot is a hash of its text.
+
+    Each sentence has the same chance for a pattern, however long: short ones are the harder.
+    """
     slots = pd.DataFrame(
         (i, position, tag, zlib.crc32(f"{position} {' '.join(words)}"[::-1].encode()))
         for i, (words, tags) in enumerate(zip(corpus, corpus.tags or [], strict=True))
@@ -46,7 +53,11 @@ def drawn(corpus: Corpus, quotas: dict[str, int]) -> np.ndarray:
     chosen = []
     for pattern, quota in quotas.items():
         matching = slots[2].str.fullmatch(pattern)
-        chosen.append(slots.loc[matching, [0, 1]].head(quota))
+        once = slots.loc[matching, [0, 1]].drop_duplicates(0)
+        once = once.sample(frac=1, random_state=len(chosen))
+        source = pd.Series(corpus.groups[once[0]], once.index)
+        wanted = np.where(source.isin(EASY), quota / 2, quota)
+        chosen.append(once[source.groupby(source).cumcount() < wanted])
         slots = slots[~matching]
     return np.concatenate(chosen)
 
@@ -71,13 +82,22 @@ def as_written(language: str) -> Corpus:
 def material(name: str, language: str) -> tuple[Corpus, np.ndarray, Counter[tuple[str, str]]]:
     """The sentences and slots to calibrate on, and the tags of words in other text."""
     if language == "english":
-        corpus, share = datasets.everyday("calibration"), SHARES[name]
-        quotas = {pattern: int(quota * share) for pattern, quota in PENN.items()}
-        return corpus, drawn(corpus, quotas), datasets.english_tag_counts()
+        corpus, tag_counts = everyday.material()
+        quotas = {pattern: int(quota * SHARES[name]) for pattern, quota in PENN.items()}
+        return corpus, drawn(corpus, quotas), tag_counts
     whole = as_written(language)
     short = (whole.lengths >= 4) & (whole.lengths <= LONGEST)
     corpus = whole.select(short)
     return corpus, drawn(corpus, UNIVERSAL), count_tags(whole.select(~short))
+
+
+def bundled_sets(model: LanguageModel) -> ConformalSets:
+    """Calibrate the bundled model. Each sentence weighs about the same."""
+    corpus, tags = everyday.material()
+    # Nobody blanks "!!!" or ":)", so the promise need not speak of them.
+    odd = {w for w in corpus.types if w not in model.vocabulary and not any(map(str.isalnum, w))}
+    corpus = corpus.select([odd.isdisjoint(words) for words in corpus])
+    return calibrate(model, corpus, slots_per_sentence=6, tag_counts=tags, count_unknown=True)
 
 
 def store(name: str, language: str, model: PretrainedModel) -> None:
@@ -88,10 +108,15 @@ def store(name: str, language: str, model: PretrainedModel) -> None:
     for earlier in CALIBRATIONS.glob(f"{stem}-*.safetensors"):
         earlier.unlink()
     sets.save(CALIBRATIONS / f"{stem}-{model.fingerprint[:12]}.safetensors")
-    print(name, language, sets.promise)
+    print(name, language, sets.promise, flush=True)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or SHARES:
+    names = sys.argv[1:] or ["bundled", *SHARES]
+    if "bundled" in names:
+        names.remove("bundled")
+        sets = bundled_sets(load_model(FOLDER / "model.safetensors"))
+        sets.save(FOLDER / "calibration.safetensors")
+    for name in names:
         for language in ["english", *TREEBANKS * (name == MULTILINGUAL)]:
             store(name, language, load_pretrained(name, language=language))

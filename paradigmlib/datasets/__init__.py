@@ -17,7 +17,6 @@ from paradigmlib.datasets._corpora import (
 from paradigmlib.datasets._everyday import (
     STOCK_NAMES,
     cloze_norms,
-    english_tag_counts,
     everyday,
     tatoeba,
 )
@@ -31,7 +30,6 @@ __all__ = [
     "catalogue",
     "cloze_norms",
     "data_key",
-    "english_tag_counts",
     "everyday",
     "fetch",
     "resolve",

@@ -3,7 +3,6 @@
 import json
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -23,16 +22,20 @@ _EWT_PARTS = {"calibration": "train", "development": "dev", "test": "test"}
 _CASED = replace(PAPER, lowercase=False)
 _LENGTHS = range(4, 26)  # tokens
 _SENTENCES = 400  # of each source
+_HARDER = 1_200  # of each genre of the treebank, to calibrate on: the other sources are easier
 
 
-def tatoeba() -> Corpus:
+def tatoeba(lowercase: bool = True) -> Corpus:
     """Tatoeba's sentences, preprocessed as the book's are, with their part as their group.
 
     "calibration", "test" and "development" have a sixtieth each, and "training" the rest.
     Sentences that differ only in a name count once, and near-copies are in the same part.
     """
-    key = _catalogue.data_key("real", "tatoeba")
-    return _texts.cached_corpus(__name__, key, lambda: _texts.clean_corpus(_tatoeba()))
+    key, settings = (
+        [_catalogue.data_key("real", "tatoeba"), lowercase],
+        PAPER if lowercase else _CASED,
+    )
+    return _texts.cached_corpus(__name__, key, lambda: _texts.clean_corpus(_tatoeba(), settings))
 
 
 def _tatoeba() -> Iterator[Document]:
@@ -77,8 +80,8 @@ def everyday(part: str, profile: str | Profile = "laptop") -> Corpus:
     The bundled model has read none, and nor have the profile's models. The groups are the sources:
 
     - "answers", "email", "newsgroup", "reviews", "weblog": the genres of the English treebank,
-      with gold tags. Its training part gives the calibration sentences. The others' tags are
-      automatic.
+      with gold tags. Its training part gives the calibration sentences, up to 1,200 a genre. The
+      others' tags are automatic.
     - "tatoeba", and "fiction" from the held-out novels of the profile's `book_splits`.
     - "cloze": `cloze_norms`, each ended by one person drawn at random.
 
@@ -92,26 +95,12 @@ def everyday(part: str, profile: str | Profile = "laptop") -> Corpus:
     held_out = getattr(_corpora.book_splits(profile, "real"), part)
 
     def make() -> Corpus:
+        most = _HARDER if part == "calibration" else _SENTENCES
         tagged = _tagged(_untagged(part, held_out, profile))
-        return Corpus.concatenate([_drawn(_treebank(_EWT_PARTS[part])), tagged])
+        return Corpus.concatenate([_drawn(_treebank(_EWT_PARTS[part]), most), tagged])
 
     key = [part, held_out, _catalogue.data_key("real", "tatoeba", "cloze", "ewt")]
     return _texts.cached_corpus(__name__, key, make)
-
-
-def english_tag_counts() -> Counter[tuple[str, str]]:
-    """How often each word, with its capitals, has each Penn tag, for `calibrate`.
-
-    The counts are those of the English treebank's training part. An entry of Brill's lexicon adds
-    two, or one if it has a capital, which it may owe to the start of a sentence.
-    """
-    from textblob.en import lexicon
-
-    treebank = _treebank("train")
-    sentences = zip(treebank, treebank.tags or [], strict=True)
-    counts = Counter(pair for words, tags in sentences for pair in zip(words, tags, strict=True))
-    counts.update({(word, tag): 1 + word.islower() for word, tag in lexicon.items()})
-    return counts
 
 
 def _treebank(part: str) -> Corpus:
@@ -142,12 +131,12 @@ def _untagged(part: str, held_out: Corpus, profile: Profile) -> Corpus:
     return _drawn(Corpus.concatenate([_texts.clean_corpus(documents, _CASED), fiction]))
 
 
-def _drawn(corpus: Corpus) -> Corpus:
+def _drawn(corpus: Corpus, most: int = _SENTENCES) -> Corpus:
     """Some short, whole sentences of each group, none of them twice."""
     table = pd.DataFrame({"text": map(" ".join, corpus), "group": corpus.groups})
     whole = table["text"].str.contains(r'[.?!](?: ")?$') & ~table["text"].str.contains("[@/]")
     table = table[whole & pd.Series(corpus.lengths).isin(_LENGTHS)].drop_duplicates("text")
-    drawn = table.sample(frac=1, random_state=0).groupby("group").head(_SENTENCES)
+    drawn = table.sample(frac=1, random_state=0).groupby("group").head(most)
     return corpus.select(drawn.index.sort_values())
 
 

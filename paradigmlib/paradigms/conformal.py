@@ -195,7 +195,8 @@ class ConformalSets(ParadigmSets):
     def _promise(self, unmet: dict[Hashable, float], counted: bool) -> str:
         text = f"Such sets hold {100 * self.coverage:g}% of the words of text like the calibration"
         text += f" text, in each {self.by}." if self.by else " text, on average."
-        lacking = ", ".join(f"{name} {share:.0%}" for name, share in unmet.items())
+        kind = f"the {self.by} {{!r}}" if self.by else "all words"
+        lacking = ", ".join(f"{part:.0%} of {kind.format(name)}" for name, part in unmet.items())
         if counted:
             text += " A word that the model cannot say counts as a miss."
         elif (share := self.scores.attrs.get("unknown_share", 0)) >= 0.005:

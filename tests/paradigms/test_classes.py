@@ -1,5 +1,7 @@
 """Sets calibrated by word class, on a language whose nouns are much harder than its other words."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,7 +61,8 @@ def test_a_word_that_cannot_be_said_counts_as_a_miss():
 def test_the_promise_names_a_class_that_cannot_be_made_up_for():
     model = train(text(4000, 0), "counts", vocab_size=60)
     sets = calibrate(model, text(1500, 1), count_unknown=True)
-    assert "plural noun 5" in sets.paradigm("These ___ are adj1.").attrs["promise"]
+    promise = sets.paradigm("These ___ are adj1.").attrs["promise"]
+    assert re.search(r"5\d% of the class 'plural noun'", promise)
     assert nouns_covered(sets, count_unknown=True) < 0.7 < 0.8 < nouns_covered(sets) < 0.95
 
 

@@ -46,6 +46,14 @@ def test_agreement_decides_what_fits():
     assert set(classes["class"][classes["member"]]) == {"singular noun", "plural noun"}
 
 
+def test_everyday_words_have_their_own_classes():
+    words = ["apricots", "wasps", "ostrich", "acorn", "slept", "stood", "eats", "grumpy"]
+    fits = english_sets().score("Wounds eat ___.", words)["fits"]
+    assert fits.tolist() == [True] * 4 + [False] * 4
+    classes = english_sets().classes("She ate an ___.")
+    assert classes["class"][classes["member"]].tolist() == ["singular noun"]
+
+
 def test_half_a_contraction_is_never_offered():
     for query in ("I ___n't go.", "I ___ not go."):
         words = set(english_sets(0.99).paradigm(query)["word"])

@@ -1,4 +1,4 @@
-"""Rebuilds the bundled English model: `python -m paradigmlib.study.bundling FOLDER`.
+"""Rebuilds the bundled English model: `python -m scripts.bundled FOLDER`.
 
 A `deep` model first reads the book's text, and then a mixture that leans to everyday life.
 """
@@ -11,7 +11,7 @@ import pandas as pd
 
 from paradigmlib import datasets, models
 from paradigmlib.corpus import Corpus
-from paradigmlib.paradigms import ConformalSets, calibrate
+from scripts.calibrations import bundled_sets
 
 # The widest network whose file, with its calibration, stays under 10 MB.
 _FIRST = {"vocab_size": 30_000, "dim": 240, "epochs": 2}
@@ -48,12 +48,6 @@ def everyday_mixture(books: Corpus, tatoeba: Corpus) -> Corpus:
     return Corpus.concatenate([everyday, plain, plain, books])
 
 
-def everyday_sets(model: models.LanguageModel) -> ConformalSets:
-    """Calibrate a model on everyday sentences, where a word that it cannot say is a miss."""
-    text, tags = datasets.everyday("calibration"), datasets.english_tag_counts()
-    return calibrate(model, text, tag_counts=tags, count_unknown=True)
-
-
 def rebuild(folder: Path) -> None:
     """Train, round and calibrate the model, and write its two files. A stopped run resumes."""
     books, tatoeba = training_text(), datasets.tatoeba()
@@ -64,7 +58,7 @@ def rebuild(folder: Path) -> None:
     second = models.train_cached(mixture, "deep", start=first, development=development, **_SECOND)
     model = models.quantise(second)
     model.save(folder / "model.safetensors")
-    everyday_sets(model).save(folder / "calibration.safetensors")
+    bundled_sets(model).save(folder / "calibration.safetensors")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Commands that rebuild the files which the package ships."""
