@@ -10,11 +10,12 @@ from textblob.en import lexicon as brill
 
 from paradigmlib import Corpus, datasets, read_corpus
 from paradigmlib.paradigms import count_tags
+from paradigmlib.paradigms.classes import class_name
 
 Counts = Counter[tuple[str, str]]
 
 _AUTOMATIC = ("tatoeba", "cloze", "fiction")  # the sources that have no gold tags
-_PENN = {*brill.values(), "HYPH", "NFP", "ADD", "AFX"}
+_PENN = {tag for tag in [*brill.values(), "ADD", "AFX"] if class_name(tag) != tag}  # no NN|JJ
 _RARE = 20  # uses in the treebank and Brill's lexicon, below which a word's tags are chancy
 _WEIGHT = 8  # uses that Tatoeba adds to such a word, at most
 _READ = 16  # sentences of Tatoeba that are tagged for it
@@ -50,7 +51,7 @@ def listed() -> Counts:
     """
     path = datasets.treebank_files("english")["train"]
     counts = count_tags(read_corpus(path, tag_column="xpos", lowercase=False))
-    counts.update({(word, tag): 1 + word.islower() for word, tag in brill.items()})
+    counts.update({(word, tag): 1 + word.islower() for word, tag in brill.items() if tag in _PENN})
     return counts
 
 

@@ -8,6 +8,7 @@
   // The worker. It cuts a paradigm as `ConformalSets.paradigm` does, by the library's own figures.
   function serve(open) {
     const RUNNERS_UP = 5;
+    const VOTERS = 100; // on the class of a member, as in WordClasses.likeliest
     let rules, columns, read, last;
 
     function unpack(parts) {
@@ -30,21 +31,26 @@
     // What does not depend on the coverage, so that the slider alone does not run the model.
     async function rank(query) {
       const { p, ...rest } = await read(query);
-      const order = [...columns.values()].filter((column) => rules.bands[column] >= 0);
-      const mass = rules.classes.map(() => 0);
-      rules.uses.forEach((uses, column) => {
-        const total = uses.reduce((sum, [, n]) => sum + n, 0);
-        for (const [i, n] of uses) mass[i] += (p[column] * n) / total;
-      });
+      const all = [...columns.values()].sort((a, b) => p[b] - p[a]);
+      const order = all.filter((column) => rules.bands[column] >= 0);
+      const byClass = (words, weigh) => {
+        const sums = rules.classes.map(() => 0);
+        for (const column of words) {
+          const total = rules.uses[column].reduce((sum, [, n]) => sum + n, 0);
+          for (const [i, n] of rules.uses[column]) sums[i] += (weigh(p[column]) * n) / total;
+        }
+        return sums;
+      };
+      const mass = byClass(rules.uses.keys(), (v) => v);
       const total = mass.reduce((sum, v) => sum + v);
-      order.sort((a, b) => p[b] - p[a]);
-      return { p, order, mass: mass.map((v) => v / total), ...rest };
+      const votes = byClass(all.slice(0, VOTERS), (v) => v ** 0.25).map((v) => Math.max(v, 1e-30) ** 3);
+      return { p, order, votes, mass: mass.map((v) => v / total), ...rest };
     }
 
     async function ask({ query, coverage, hidden }) {
       const key = JSON.stringify(query);
       if (last?.key !== key) last = { key, ...(await rank(query)) };
-      const { p, order, mass, added, unknown } = last;
+      const { p, order, votes, mass, added, unknown } = last;
       const { words, bands, uses, classes } = rules;
       const level = rules.levels[coverage];
       const best = order.find((column) => /[\p{L}\p{N}]/u.test(words[column]));
@@ -52,7 +58,7 @@
 
       const groups = new Map();
       for (const column of order.filter(inside)) {
-        const [likeliest] = uses[column].toSorted(([i, m], [j, n]) => n * mass[j] - m * mass[i]);
+        const [likeliest] = uses[column].toSorted(([i, m], [j, n]) => n * votes[j] - m * votes[i]);
         const name = likeliest ? classes[likeliest[0]] : "unclassified";
         if (!groups.has(name)) groups.set(name, { name, probability: 0, members: [] });
         groups.get(name).members.push([words[column], p[column]]);

@@ -13,12 +13,14 @@ import pandas as pd
 
 from paradigmlib.corpus import Corpus, Vocabulary
 from paradigmlib.models import LanguageModel
+from paradigmlib.paradigms.thresholds import best_columns
 
 TagCounts = Mapping[tuple[str, str], int]
 
 FITTING_SHARE = 0.1  # a word fits a slot if so much of its use is in the slot's classes
 FEWEST_SLOTS = 40  # for a threshold of their own
 _COMMON = 1 / 500  # a word that fills this share of all slots is far easier than its class
+_VOTERS = 100
 _MOST_CLASSES = 100  # a set of morphological tags may have a thousand
 
 _UNIVERSAL = {
@@ -133,9 +135,15 @@ class WordClasses:
         mass = np.exp(log_probs) @ self.shares
         return mass / mass.sum(axis=-1, keepdims=True).clip(1e-30)
 
-    def likeliest(self, columns: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-        """The class of some words in a slot: *walk* is a noun after *a*. None for no class."""
-        best = (self.shares[columns] * probabilities.clip(1e-30)).argmax(axis=1)
+    def likeliest(self, columns: np.ndarray, log_probs: np.ndarray) -> np.ndarray:
+        """The class of some words in a slot: *walk* is a noun after *a*. None for no class.
+
+        The slot's hundred likeliest words vote on its class, almost as equals. If each voted by its
+        probability, a likely *close* would make itself an adjective in *Please ___ the window*.
+        """
+        voters = best_columns(log_probs, _VOTERS)
+        votes = np.exp(log_probs[voters].astype(float) / 4) @ self.shares[voters]
+        best = (self.shares[columns] * votes.clip(1e-30) ** 3).argmax(axis=1)
         return np.array([*self.names, None])[np.where(self.uses[columns] > 0, best, -1)]
 
 

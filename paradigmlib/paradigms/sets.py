@@ -125,7 +125,7 @@ class ParadigmSets(ABC):
         columns = columns[np.argsort(-row[columns], kind="stable")]
         table = Paradigm(word_table(self.model, row, columns, lexicon))
         if classes := self.word_classes:
-            table.insert(2, "class", classes.likeliest(columns, classes.probabilities(row)))
+            table.insert(2, "class", classes.likeliest(columns, row))
         table.attrs = {"left_out": float(np.exp(row[0])), "promise": self.promise}
         return table
 

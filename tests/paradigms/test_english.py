@@ -6,9 +6,10 @@ import sys
 import numpy as np
 import pytest
 
-from paradigmlib import english_sets, load_model
+from paradigmlib import english_sets, load_model, storage
 from paradigmlib.cli import main
 from paradigmlib.paradigms.english import FOLDER
+from paradigmlib.paradigms.pretrained import CALIBRATIONS
 
 
 @pytest.mark.parametrize(
@@ -52,6 +53,25 @@ def test_everyday_words_have_their_own_classes():
     assert fits.tolist() == [True] * 4 + [False] * 4
     classes = english_sets().classes("She ate an ___.")
     assert classes["class"][classes["member"]].tolist() == ["singular noun"]
+
+
+@pytest.mark.parametrize(
+    ("query", "words", "name"),
+    [
+        ("Please ___ the window.", ["open", "close"], "plain verb"),
+        ("The shop is ___ on Sundays.", ["open"], "adjective"),
+        ("I need to ___ my room.", ["clean", "paint"], "plain verb"),
+        ("We went for a ___ in the park.", ["walk"], "singular noun"),
+    ],
+)
+def test_a_word_takes_the_class_of_its_slot(query, words, name):
+    assert set(english_sets().paradigm(query).set_index("word")["class"][words]) == {name}
+
+
+def test_every_class_has_a_plain_name():
+    assert all(name[0].islower() for name in english_sets().word_classes.names)
+    for path in CALIBRATIONS.iterdir():
+        assert all(name[0].islower() for name in storage.read(path, "calibration")[0]["classes"])
 
 
 def test_half_a_contraction_is_never_offered():
