@@ -44,18 +44,19 @@ def drawn(corpus: Corpus, quotas: dict[str, int]) -> np.ndarray:
 
     Each sentence has the same chance for a pattern, however long: short ones are the harder.
     """
-    slots = pd.DataFrame(
+    rows = [
         (i, position, tag, zlib.crc32(f"{position} {' '.join(words)}"[::-1].encode()))
         for i, (words, tags) in enumerate(zip(corpus, corpus.tags or [], strict=True))
         for position, tag in enumerate(tags)
         if not words[position].startswith("'") and "n't" not in words[position : position + 2]
-    ).sort_values(3)
+    ]
+    slots = pd.DataFrame(rows, columns=["sentence", "position", "tag", "lot"]).sort_values("lot")
     chosen = []
-    for pattern, quota in quotas.items():
-        matching = slots[2].str.fullmatch(pattern)
-        once = slots.loc[matching, [0, 1]].drop_duplicates(0)
-        once = once.sample(frac=1, random_state=len(chosen))
-        source = pd.Series(corpus.groups[once[0]], once.index)
+    for seed, (pattern, quota) in enumerate(quotas.items()):
+        matching = slots["tag"].str.fullmatch(pattern)
+        once = slots.loc[matching, ["sentence", "position"]].drop_duplicates("sentence")
+        once = once.sample(frac=1, random_state=seed)
+        source = pd.Series(corpus.groups[once["sentence"]], once.index)
         wanted = np.where(source.isin(EASY), quota / 2, quota)
         chosen.append(once[source.groupby(source).cumcount() < wanted])
         slots = slots[~matching]
