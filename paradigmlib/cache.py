@@ -19,6 +19,7 @@ from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 import platformdirs
 
@@ -160,7 +161,10 @@ def _code_digest(part: Any) -> str:
         files = sorted(origin.parent.rglob("*.py")) if spec.submodule_search_locations else [origin]
         sources = [file.read_text(encoding="utf-8") for file in files]
     else:
-        sources = [textwrap.dedent(inspect.getsource(part))]
+        try:
+            sources = [textwrap.dedent(inspect.getsource(part))]
+        except OSError:  # typed at a prompt: its results cannot be known again in another run
+            return uuid4().hex
     return hashlib.sha256("\n".join(map(_bare_code, sources)).encode()).hexdigest()
 
 

@@ -122,3 +122,12 @@ def test_a_library_counts_by_its_version(monkeypatch):
     before = cache.digest(0, ["nltk"])
     monkeypatch.setattr(cache, "version", lambda name: "3.9.1")
     assert cache.digest(0, ["nltk"]) != before
+
+
+def test_a_function_with_no_source_is_never_taken_for_another():
+    first, second = (eval(f"lambda: {n}") for n in (1, 2))
+    assert (
+        cache.digest("key", [first])
+        == cache.digest("key", [first])
+        != cache.digest("key", [second])
+    )
