@@ -17,7 +17,8 @@ KINDS = {
     "prepositions": "IN",
 }
 _KIND_OF = {tag: kind for kind, tags in KINDS.items() for tag in tags.split()}
-_AUXILIARIES = """be am is are was were been being 'm 's 're have has had 've 'd do does did ai"""
+_BE = "be am is are was were been being 'm 's 're ai"
+AUXILIARIES = f"{_BE} have has had 've 'd do does did".split()
 _READ = ("tatoeba", "fiction")  # the model has read other sentences of these sources
 _IRREGULAR = {"is": "are", "are": "is", "am": "is", "has": "have", "have": "has"}
 
@@ -25,8 +26,14 @@ _IRREGULAR = {"is": "are", "are": "is", "am": "is", "has": "have", "have": "has"
 def blanks(sets: ConformalSets, corpus: Corpus, **also: ConformalSets) -> pd.DataFrame:
     """Every noun, full verb, adjective and preposition of a corpus, scored, in random order."""
     slots = evaluate(sets, corpus, also=also, tags=_KIND_OF, count_unknown=True)
-    slots = slots[~slots["word"].isin(_AUXILIARIES.split())]
+    slots = slots[~slots["word"].isin(AUXILIARIES)]
     return slots.assign(kind=slots["tag"].map(_KIND_OF)).sample(frac=1, random_state=0)
+
+
+def without(sets: ConformalSets, source: str) -> ConformalSets:
+    """The same sets, calibrated on the other sources alone."""
+    scores = sets.scores[sets.scores["group"] != source]
+    return ConformalSets(sets.model, scores, by=sets.by, word_classes=sets.word_classes)
 
 
 def true_size(sets: ConformalSets, corpus: Corpus, content: pd.DataFrame) -> float:
@@ -73,9 +80,8 @@ def measure(sets: ConformalSets, corpus: Corpus) -> list[Result]:
     """Guesses, sizes and coverage, also with each source left out of the calibration."""
     parts = []
     for source in dict.fromkeys(corpus.groups):
-        scores = sets.scores[sets.scores["group"] != source]
-        without = ConformalSets(sets.model, scores, by=sets.by, word_classes=sets.word_classes)
-        parts.append(blanks(sets, corpus.select(corpus.groups == source), left_out=without))
+        own = corpus.select(corpus.groups == source)
+        parts.append(blanks(sets, own, left_out=without(sets, source)))
     slots = pd.concat(parts, ignore_index=True)
     content = slots[slots["kind"] != "prepositions"].drop_duplicates(["group", "sentence"])
     new = content[~content["group"].isin(_READ)]
@@ -88,18 +94,18 @@ def measure(sets: ConformalSets, corpus: Corpus) -> list[Result]:
                 float((new["rank"] <= rank).mean()),
                 "",
                 at_least=target,
-                detail=f"{len(new):,} blanks. By source: {_listed(shares, '.3f')}",
+                detail=f"{len(new):,} blanks. By source: {listed(shares, '.3f')}",
             )
         )
     size, detail = true_size(sets, corpus, new), f"Its own sets: {new['set_size'].median():,.0f}"
     work = "Median set that truly holds 80% of them"
     results.append(Result(work, size, "words", at_most=700, detail=detail))
-    for kind, own in slots.drop_duplicates(["group", "sentence", "kind"]).groupby("kind"):
+    for kind, some in slots.drop_duplicates(["group", "sentence", "kind"]).groupby("kind"):
         held, left_out = (
-            100 * own[c].groupby(own["group"]).mean() for c in ("covered", "covered_left_out")
+            100 * some[c].groupby(some["group"]).mean() for c in ("covered", "covered_left_out")
         )
-        size = own["set_size"].median()
-        detail = f"{len(own):,} blanks, median {size:,.0f} words; {_listed(held, '.0f')}"
+        size = some["set_size"].median()
+        detail = f"{len(some):,} blanks, median {size:,.0f} words; {listed(held, '.0f')}"
         results += [
             Result(
                 f"Coverage of {kind}, the mean of the sources", held.mean(), "%", 76, 84, detail
@@ -109,13 +115,13 @@ def measure(sets: ConformalSets, corpus: Corpus) -> list[Result]:
                 left_out.min(),
                 "%",
                 at_least=72,
-                detail=_listed(left_out, ".0f"),
+                detail=listed(left_out, ".0f"),
             ),
         ]
     return results
 
 
-def _listed(values: pd.Series, form: str) -> str:
+def listed(values: pd.Series, form: str) -> str:
     return ", ".join(f"{name} {value:{form}}" for name, value in values.items())
 
 
@@ -123,7 +129,7 @@ def run(small: bool) -> list[Result]:
     sets, step = english_sets(), 10 if small else 1
     treebank = read_corpus(datasets.treebank_files("english", "test")["test"], tag_column="xpos")
     verbs = agreement(sets, treebank[::step])
-    full = verbs[~verbs["verb"].isin(_AUXILIARIES.split())]
+    full = verbs[~verbs["verb"].isin(AUXILIARIES)]
     separated = Result(
         "Present-tense verbs of the treebank that fit, while their other number does not",
         100 * verbs["fits"].mean(),

@@ -1,54 +1,67 @@
 """The shipped English calibrations of pretrained models, on everyday sentences that they never met.
 
 One word of the class is hidden in each sentence that has one. A word that the model cannot say is a
-miss. A clitic such as *'s* is no blank, here or in the calibrations. With 400 blanks, a coverage is
-known to about four points either way. A source that is left out is judged on its own calibration
-slots, by the thresholds of the others.
+miss. An auxiliary or a clitic such as *'s* is no blank. A source that is left out of the
+calibration is judged on its test sentences, and on its own calibration sentences where those are
+too few. With 200 blanks, a source's coverage has a standard error of three points.
 """
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.everyday import AUXILIARIES, KINDS, listed, without
 from benchmarks.harness import Result
-from paradigmlib import datasets, evaluate, pretrained_sets
+from paradigmlib import Corpus, datasets, evaluate, pretrained_sets
 from paradigmlib.paradigms import ConformalSets
-from paradigmlib.paradigms.classes import class_name
 
 MODELS = ["FacebookAI/roberta-base", "albert/albert-base-v2", "google-bert/bert-base-uncased"]
-CLASSES = {
-    "nouns": ["NN", "NNS"],
-    "verbs": ["VB", "VBD", "VBG", "VBN", "VBP", "VBZ"],
-    "adjectives": ["JJ", "JJR", "JJS"],
-    "prepositions": ["IN"],
-}
 
 
-def left_out(sets: ConformalSets, tags: list[str]) -> pd.Series:
-    """The percentage of each source's calibration slots with these tags that the others cover."""
-    scores, held = sets.scores, {}
-    for source, own in scores[scores["class"].isin(list(map(class_name, tags)))].groupby("group"):
-        others = scores[scores["group"] != source]
-        rule = ConformalSets(sets.model, others, by=sets.by, word_classes=sets.word_classes)
-        cutoffs = np.array([*rule.thresholds.values(), np.inf])[rule.bands]
-        held[source] = 100 * np.mean(own["score"] >= cutoffs[own["column"]])
-    return pd.Series(held)
+def by_kind(corpus: Corpus) -> Corpus:
+    """The same sentences, with each word that may be a blank tagged by its kind."""
+    kinds = {tag: kind for kind, tags in KINDS.items() for tag in tags.split()}
+
+    def kind(word: str, tag: str) -> str:
+        return "-" if word.lower() in AUXILIARIES or word.startswith("'") else kinds.get(tag, "-")
+
+    tags = [list(map(kind, *pair)) for pair in zip(corpus, corpus.tags or [], strict=True)]
+    return Corpus.from_sentences(
+        corpus, corpus.groups, corpus.documents, tags, preprocessing=corpus.preprocessing
+    )
+
+
+def blanks(sets: ConformalSets, test: Corpus, spare: Corpus, kind: str, n: int) -> pd.DataFrame:
+    """Up to `n` blanks of each source, judged with and without that source in the calibration."""
+    text, parts = Corpus.concatenate([test, spare]), []
+    having = np.array([kind in tags for tags in text.tags or []])
+    for source in dict.fromkeys(text.groups):
+        chosen = np.flatnonzero(having & (text.groups == source))[:n]
+        also = {"left_out": without(sets, source)}
+        slots = evaluate(
+            sets,
+            text.select(chosen),
+            also=also,
+            slots_per_sentence=1,
+            tags=[kind],
+            count_unknown=True,
+        )
+        parts.append(slots.assign(test=chosen[slots["sentence"]] < len(test)))
+    return pd.concat(parts)
 
 
 def run(small: bool) -> list[Result]:
-    test, results = datasets.everyday("test"), []
+    test, spare = (by_kind(datasets.everyday(part)) for part in ("test", "calibration"))
+    results = []
     for name in MODELS[:1] if small else MODELS:
         sets = pretrained_sets(name)
         assert isinstance(sets, ConformalSets), f"{name} has no calibration"
-        for kind, tags in CLASSES.items():
-            having = test.select(np.array([bool({*tags} & {*own}) for own in test.tags or []]))
-            text = having.sample(10 if small else 400)
-            slots = evaluate(sets, text, slots_per_sentence=1, tags=tags, count_unknown=True)
-            slots = slots[~slots["word"].str.startswith("'")]
-            detail = f"{len(slots)} blanks; median size {slots['set_size'].median():,.0f}"
+        for kind in KINDS:
+            slots = blanks(sets, test, spare, kind, 2 if small else 200)
+            new = slots[slots["test"]]
+            detail = f"{len(new):,} blanks; median size {new['set_size'].median():,.0f}"
             work = f"Coverage of {kind} by `pretrained_sets({name!r})`, at a promised 80%"
-            results.append(Result(work, 100 * slots["covered"].mean(), "%", 76, 84, detail))
-            held = left_out(sets, tags)
-            detail = ", ".join(f"{source} {share:.0f}" for source, share in held.items())
+            results.append(Result(work, 100 * new["covered"].mean(), "%", 76, 84, detail))
+            held = 100 * slots.groupby("group")["covered_left_out"].mean()
             work = f"Coverage of {kind} by {name} in the worst source, left out of the calibration"
-            results.append(Result(work, held.min(), "%", at_least=72, detail=detail))
+            results.append(Result(work, held.min(), "%", at_least=72, detail=listed(held, ".0f")))
     return results

@@ -6,6 +6,7 @@ slot is the sum over words of p(word | context) p(class | word).
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -135,6 +136,18 @@ class WordClasses:
         mass = np.exp(log_probs) @ self.shares
         return mass / mass.sum(axis=-1, keepdims=True).clip(1e-30)
 
+    @cached_property
+    def pointing(self) -> np.ndarray:
+        """Which words are often pronouns or determiners."""
+        named = np.isin(self.names, ["determiner", "pronoun", "possessive pronoun"])
+        return self.shares @ named >= FITTING_SHARE
+
+    @cached_property
+    def prepositions(self) -> np.ndarray:
+        """Which words are mostly prepositions. *That* points too, and *to* marks infinitives."""
+        named = np.isin(self.names, ["preposition", "adposition"])
+        return (self.shares @ named > 0.5) & ~self.pointing
+
     def likeliest(self, columns: np.ndarray, log_probs: np.ndarray) -> np.ndarray:
         """The class of some words in a slot: *walk* is a noun after *a*. None for no class.
 
@@ -154,13 +167,14 @@ def common_words(vocabulary: Vocabulary, corpus: Corpus) -> list[int]:
 
 
 def class_bands(
-    vocabulary: Vocabulary, slots: pd.DataFrame, classes: WordClasses | None
+    vocabulary: Vocabulary, slots: pd.DataFrame, classes: WordClasses | None, generous: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """Name the band of words that share a threshold, for each column and each calibration slot.
 
     A word with slots enough is a band of its own. With tags, the others go by their commonest
     class, common words apart. With none they are halved by frequency, which in any language parts
-    most function words from most content words. Bands with few slots are pooled.
+    most function words from most content words. Bands with few slots are pooled. Generous sets
+    judge no preposition alone: *of* would need a probability of 0.9.
     """
     column, size = slots["column"].to_numpy(), len(vocabulary)
     alone = np.bincount(column, minlength=size) >= max(FEWEST_SLOTS, _COMMON * len(column))
@@ -175,6 +189,9 @@ def class_bands(
         common = np.isin(np.arange(size), slots.attrs.get("common", []))
         of_words[common] = "common " + of_words[common]
         of_words[classes.uses == 0] = "rare words"
+        if generous:
+            of_words[common & classes.pointing] = "common pronoun or determiner"
+            alone &= ~classes.prepositions
     of_words[alone] = [repr(vocabulary[i]) for i in np.flatnonzero(alone).tolist()]
     of_slots = of_words[column]
     if classes is not None:

@@ -50,6 +50,8 @@ class ConformalSets(ParadigmSets):
     ----------
     coverage, method, by
         As given to `calibrate`.
+    generous : bool
+        See `recalibrated`.
     scores : pandas.DataFrame
         A row for each calibration slot: `sentence`, `position`, `group`, the attested word's
         `column`, and its `score`; with tags, also its `class` and that class's probability,
@@ -73,11 +75,12 @@ class ConformalSets(ParadigmSets):
         method: str = "lac",
         by: str | None = None,
         word_classes: WordClasses | None = None,
+        generous: bool = True,
     ) -> None:
         _check_settings(coverage, method, by)
         self.model, self.scores, self.word_classes = model, scores, word_classes
         level = exact_coverage(coverage)
-        self.coverage, self.method, self.by = float(level), method, by
+        self.coverage, self.method, self.by, self.generous = float(level), method, by, generous
         column = np.broadcast_to(scores.get("column", 1), len(scores))  # pooled, none is needed
         names, self.bands, of_slots = self._banded(column)
         values, known = scores["score"].to_numpy(), column > 0
@@ -90,6 +93,9 @@ class ConformalSets(ParadigmSets):
             self.thresholds[name] = conformal_threshold(said, needed, name=self._called(name))
             if needed * (1 - unknown) < level:
                 unmet[name] = float(unknown)
+        self._eased = generous and by == "class" and method == "lac"
+        if self._eased:
+            self._ease(conformal_threshold(values[known], level, name=None))
         self.promise = self._promise(unmet, counted=not known.all())
         if by == "class" and np.isneginf(list(self.thresholds.values()))[self.bands].mean() > 0.5:
             warnings.warn(
@@ -120,9 +126,23 @@ class ConformalSets(ParadigmSets):
         return self.thresholds[_POOLED]
 
     def recalibrated(
-        self, coverage: float | None = None, *, by: str | None = _UNCHANGED
+        self,
+        coverage: float | None = None,
+        *,
+        by: str | None = _UNCHANGED,
+        generous: bool | None = None,
     ) -> "ConformalSets":
-        """New sets at another coverage or grouping, from the stored scores: no model is run."""
+        """New sets at another coverage or grouping, from the stored scores: no model is run.
+
+        Parameters
+        ----------
+        generous
+            To miss *the* in a fifth of its slots, a set would have to drop it even where it is
+            likely. So least-ambiguous sets by class are generous. They also hold a very common word
+            with a quarter of the probability that they may miss (5%, at a coverage of 80%), and a
+            pronoun or determiner that one threshold for all words would let in. Punctuation, and
+            words tagged as prepositions, get no such help. With False, no word does.
+        """
         return ConformalSets(
             self.model,
             self.scores,
@@ -130,6 +150,7 @@ class ConformalSets(ParadigmSets):
             self.method,
             self.by if by is _UNCHANGED else by,
             self.word_classes,
+            self.generous if generous is None else generous,
         )
 
     def members(self, log_probs: np.ndarray, group: Hashable = None) -> np.ndarray:
@@ -150,6 +171,7 @@ class ConformalSets(ParadigmSets):
             "coverage": self.coverage,
             "method": self.method,
             "by": self.by,
+            "generous": self.generous,
             "groups": groups.tolist(),
             "model": _identity(self.model),
             "attrs": self.scores.attrs,
@@ -170,7 +192,7 @@ class ConformalSets(ParadigmSets):
         of_words = np.zeros(len(vocabulary), dtype=np.intp)
         names: Any
         if self.by == "class":
-            labels, own = class_bands(vocabulary, self.scores, self.word_classes)
+            labels, own = class_bands(vocabulary, self.scores, self.word_classes, self.generous)
             of_slots, names = pd.factorize(own, sort=True)
             of_words = pd.Index(names).get_indexer(labels)
             if self.model.preprocessing.language == "en":
@@ -187,6 +209,18 @@ class ConformalSets(ParadigmSets):
         of_words[0] = -1
         return list(names), of_words, of_slots
 
+    def _ease(self, pooled: float) -> None:
+        """Lower each threshold to the most that generous sets ask of most of its words."""
+        small = ~pd.Index(self.bands).duplicated(keep=False)  # those with a band of their own
+        small[self.scores.attrs.get("common", [])] = True
+        most = np.where(small & (self._not_words == 0), np.log((1 - self.coverage) / 4), np.inf)
+        if classes := self.word_classes:
+            most[classes.pointing] = np.minimum(most[classes.pointing], pooled)
+            most[classes.prepositions] = np.inf
+        of_band = pd.Series(most).groupby(self.bands).quantile(0.5, interpolation="lower")
+        for i, (name, own) in enumerate(self.thresholds.items()):
+            self.thresholds[name] = min(own, float(of_band.get(i, own)))
+
     def _called(self, name: Hashable) -> str | None:
         """What a warning calls a band. A small class may well be in every set."""
         kind = "the frequency band" if self.by == "frequency" else "the group"
@@ -195,6 +229,8 @@ class ConformalSets(ParadigmSets):
     def _promise(self, unmet: dict[Hashable, float], counted: bool) -> str:
         text = f"Such sets hold {100 * self.coverage:g}% of the words of text like the calibration"
         text += f" text, in each {self.by}." if self.by else " text, on average."
+        if self._eased:
+            text += " Pronouns and other small words are held more often."
         kind = f"the {self.by} {{!r}}" if self.by else "all words"
         lacking = ", ".join(f"{part:.0%} of {kind.format(name)}" for name, part in unmet.items())
         if counted:
@@ -268,7 +304,8 @@ def calibrate(
         "class" gives each class of word its own threshold, so that the coverage holds for nouns
         as well as for prepositions. A candidate is judged by the threshold of its own class, and
         the likeliest word is always a member. The classes come from the corpus's tags, or else
-        from how frequent the words are. None is Mickus's one threshold, whose sets may be empty.
+        from how frequent the words are. Small words get more than the coverage: see `generous`
+        in `ConformalSets.recalibrated`. None is Mickus's one threshold, whose sets may be empty.
         "frequency" gives one to each band of frequency rank (1-10, 11-100, ...). "group", or its
         synonym "domain", gives one to each of `corpus.groups`.
     slots_per_sentence, seed
@@ -326,7 +363,8 @@ def load_calibration(path: str | os.PathLike[str], model: LanguageModel) -> Conf
         counts = np.zeros((len(model.vocabulary), len(names)), dtype=np.int32)
         counts[wide["words"], wide["word_class"]] = wide["uses"]
         classes = WordClasses(names, counts)
-    return ConformalSets(model, scores, meta["coverage"], meta["method"], meta["by"], classes)
+    settings = meta["coverage"], meta["method"], meta["by"]
+    return ConformalSets(model, scores, *settings, classes, meta.get("generous", False))
 
 
 def _compact(array: np.ndarray) -> np.ndarray:

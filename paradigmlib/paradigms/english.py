@@ -22,7 +22,7 @@ def english_sets(coverage: float = 0.8) -> ConformalSets:
     >>> english_sets().paradigm("She opened the ___ and went into the room.")["word"][0]
     'door'
     """
-    return _stored().recalibrated(coverage)
+    return _stored().recalibrated(coverage, generous=True)
 
 
 @cache

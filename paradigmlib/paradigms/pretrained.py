@@ -71,7 +71,7 @@ def pretrained_sets(
         model = load_pretrained(name, language=language or "en", device=device)
         file = f"*-{model.preprocessing.language}-{model.fingerprint[:12]}.safetensors"
         for path in CALIBRATIONS.glob(file):
-            return load_calibration(path, model).recalibrated(coverage)
+            return load_calibration(path, model).recalibrated(coverage, generous=True)
         return _BestWords(model, _BEST)
 
     if not isinstance(calibration, Corpus):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from paradigmlib import Corpus, calibrate, evaluate, train
+from paradigmlib import Corpus, calibrate, english_sets, evaluate, train
 from paradigmlib.paradigms import count_tags, load_calibration
 from paradigmlib.paradigms.slots import read_blanks
 
@@ -106,6 +106,34 @@ def test_a_long_paradigm_is_whole_but_displayed_in_short(sets):
         assert "noun0, noun1" in shown and f"{len(paradigm)} words" in shown
         assert f"{paradigm['word'].iloc[-1]}," not in shown
     assert type(paradigm.head(30)) is pd.DataFrame
+
+
+@pytest.mark.parametrize("tagged", [True, False])
+def test_a_word_that_is_usually_certain_is_kept_where_it_is_only_likely(tagged, tmp_path):
+    sentences = [s.split() for s in ["such a pity"] * 90 + ["read a book"] * 2]
+    sentences += [["read", "my", "book"]] * 6
+    tags = [["X", "DET", "NOUN"]] * len(sentences)
+    corpus = Corpus.from_sentences(sentences * 9, tags=tags * 9 if tagged else None)
+    sets = calibrate(train(corpus, "counts"), corpus)
+    exact = sets.recalibrated(generous=False)
+    for rule, expected in [(sets, ["my", "a"]), (exact, ["my"])]:
+        rule.save(tmp_path / "sets")
+        for each in (rule, load_calibration(tmp_path / "sets", rule.model).recalibrated(0.79)):
+            assert each.paradigm("read ___ book")["word"].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "inside", "outside"),
+    [
+        ("He bought ___ book yesterday.", "a the this that his my", "an he"),
+        ("___ like pizza.", "i we they you", "he me"),
+        ("We walked ___ the park.", "into to through in", "of"),
+        ("The keys ___ on the table.", "are were", "is was"),
+    ],
+)
+def test_ready_made_sets_hold_the_small_words_that_fit(query, inside, outside):
+    members = set(english_sets().paradigm(query)["word"])
+    assert members >= set(inside.split()) and members.isdisjoint(outside.split())
 
 
 def test_no_coverage_is_left_without_a_word(sets):
