@@ -27,7 +27,14 @@ from paradigmlib.paradigms.classes import (
     count_tags,
 )
 from paradigmlib.paradigms.sets import ParadigmSets
-from paradigmlib.paradigms.slots import STEMS, as_read, choose_slots, no_piece, packed, slot_blocks
+from paradigmlib.paradigms.slots import (
+    as_read,
+    choose_slots,
+    never_offered,
+    no_piece,
+    packed,
+    slot_blocks,
+)
 from paradigmlib.paradigms.thresholds import (
     conformal_threshold,
     coverage_of_known,
@@ -89,7 +96,8 @@ class ConformalSets(ParadigmSets):
         for i, name in enumerate(names):
             said, slots = values[(of_slots == i) & known], int(np.sum(of_slots == i))
             unknown = Fraction(slots - len(said), slots or 1)
-            needed = coverage_of_known(level, unknown)
+            # No context foretells 4,817: making up for it would let "two" into every slot.
+            needed = level if name == "number" else coverage_of_known(level, unknown)
             self.thresholds[name] = conformal_threshold(said, needed, name=self._called(name))
             if needed * (1 - unknown) < level:
                 unmet[name] = float(unknown)
@@ -195,8 +203,7 @@ class ConformalSets(ParadigmSets):
             labels, own = class_bands(vocabulary, self.scores, self.word_classes, self.generous)
             of_slots, names = pd.factorize(own, sort=True)
             of_words = pd.Index(names).get_indexer(labels)
-            if self.model.preprocessing.language == "en":
-                of_words[vocabulary.encode(STEMS)] = -1
+            of_words[never_offered(self.model)] = -1
         elif self.by == "frequency":
             bands = frequency_bands(len(vocabulary))
             starts = [band.start for band in bands.values()]

@@ -5,12 +5,13 @@ import warnings
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from paradigmlib.corpus import Corpus, read_corpus
 from paradigmlib.paradigms.conformal import calibrate, load_calibration
 from paradigmlib.paradigms.sets import ParadigmSets, TopK
-from paradigmlib.paradigms.slots import Blank
+from paradigmlib.paradigms.slots import Blank, never_offered
 from paradigmlib.paradigms.thresholds import exact_coverage
 
 CALIBRATIONS = Path(__file__).parent.parent / "models" / "pretrained" / "calibrations"
@@ -24,6 +25,11 @@ class _BestWords(TopK):
         "These are the likeliest words, and no coverage is promised: this model has no "
         "calibration for this language."
     )
+
+    def members(self, log_probs: np.ndarray, group: Hashable = None) -> np.ndarray:
+        rows = self._checked(log_probs).copy()
+        rows[..., never_offered(self.model)] = -np.inf
+        return super().members(rows, group)
 
     def score_blanks(
         self, blanks: Sequence[Blank], candidates: Sequence[Sequence[str]], group: Hashable = None

@@ -13,9 +13,9 @@ from paradigmlib.models import LanguageModel
 from paradigmlib.paradigms.classes import FITTING_SHARE, WordClasses
 from paradigmlib.paradigms.lexicon import Lexicon
 from paradigmlib.paradigms.slots import (
-    STEMS,
     Blank,
     Query,
+    never_offered,
     no_piece,
     packed,
     ranks,
@@ -146,7 +146,7 @@ class ParadigmSets(ABC):
         row, words = read_blank(self.model, query).log_probs, self.model.vocabulary
         probability = classes.probabilities(row)
         usual = (classes.shares >= FITTING_SHARE).T
-        usual[:, [0, *words.encode(STEMS)]] = False
+        usual[:, never_offered(self.model)] = False
         best = [(own, best_columns(np.where(own, row, -np.inf), _EXAMPLES)) for own in usual]
         table = pd.DataFrame(
             {

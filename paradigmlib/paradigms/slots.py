@@ -24,6 +24,9 @@ _STOP_EXPECTED = 0.01
 
 STEMS = {"ca": "can", "wo": "will", "sha": "shall"}
 """What is left of English *can't*, *won't* and *shan't* once *n't* is split off."""
+_ARTEFACTS = """evalle joyah lucivar jaenelle saetan kaladin dalinar belgarath garion vimes dont
+didnt doesnt isnt arent wasnt werent hadnt havent couldnt wouldnt shouldnt theyre youll youve"""
+"""Names from fantasy novels, and misspellings. ALBERT has *evalle* high in one blank in six."""
 
 Query = str | Sequence[str]
 
@@ -154,6 +157,12 @@ def slot_blocks(
                     )
                 yield slice(done, done := done + len(rows)), attested, rows
             bar.update(size)
+
+
+def never_offered(model: LanguageModel) -> list[int]:
+    """The columns that are no words: the unknown token, and some pieces of English."""
+    pieces = [*STEMS, *(_ARTEFACTS.split() if hasattr(model, "spelt_log_probs") else [])]
+    return [0, *model.vocabulary.encode(pieces)] if model.preprocessing.language == "en" else [0]
 
 
 def no_piece(log_probs: np.ndarray) -> np.ndarray:

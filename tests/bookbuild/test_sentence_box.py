@@ -111,6 +111,13 @@ def test_the_bundled_models_probabilities_and_sets_are_the_librarys(tab, plain):
         assert tab.evaluate("(text) => paradigmlib.tokenize(text)", sentence) == words
 
 
+def test_albert_offers_no_artefact(albert):
+    query = "Can you open ___ window?"
+    assert "evalle" in paradigms.top_k(albert.model, 5).paradigm(query)["word"].tolist()
+    assert "evalle" not in albert.paradigm(query)["word"].tolist()
+    assert not albert.classes(query)["examples"].str.contains("evalle").any()
+
+
 def test_alberts_probabilities_and_sets_are_the_librarys(tab, whole, albert):
     rounded = copy.copy(albert)
     rounded.model = copy.copy(albert.model)

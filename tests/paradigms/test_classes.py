@@ -129,6 +129,7 @@ def test_a_word_that_is_usually_certain_is_kept_where_it_is_only_likely(tagged, 
         ("___ like pizza.", "i we they you", "he me"),
         ("We walked ___ the park.", "into to through in", "of"),
         ("The keys ___ on the table.", "are were", "is was"),
+        ("He bought ___ book yesterday.", "one", "thirty 500"),
     ],
 )
 def test_ready_made_sets_hold_the_small_words_that_fit(query, inside, outside):
