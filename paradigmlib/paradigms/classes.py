@@ -144,9 +144,8 @@ class WordClasses:
 
     @cached_property
     def prepositions(self) -> np.ndarray:
-        """Which words are mostly prepositions. *That* points too, and *to* marks infinitives."""
-        named = np.isin(self.names, ["preposition", "adposition"])
-        return (self.shares @ named > 0.5) & ~self.pointing
+        """Which words are prepositions and little else, unlike *like*, *that* and *to*."""
+        return self.shares @ np.isin(self.names, ["preposition", "adposition"]) > 0.75
 
     def likeliest(self, columns: np.ndarray, log_probs: np.ndarray) -> np.ndarray:
         """The class of some words in a slot: *walk* is a noun after *a*. None for no class.
@@ -190,6 +189,8 @@ def class_bands(
         of_words[common] = "common " + of_words[common]
         of_words[classes.uses == 0] = "rare words"
         if generous:
+            strict = pd.Index(of_words).isin(of_words[common & classes.prepositions])
+            of_words[strict & ~classes.prepositions] = "common words"
             of_words[common & classes.pointing] = "common pronoun or determiner"
             alone &= ~classes.prepositions
     of_words[alone] = [repr(vocabulary[i]) for i in np.flatnonzero(alone).tolist()]

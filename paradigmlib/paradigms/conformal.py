@@ -46,6 +46,7 @@ from paradigmlib.paradigms.thresholds import (
 _METHODS = {"lac": "least-ambiguous", "aps": "adaptive"}
 _GROUPED = ("group", "domain")
 _POOLED = "all"
+_LIKELY = 1 / 8  # of what a set may miss. With less, *is* and *are* are too often both members
 _COLUMNS = ("sentence", "position", "group", "column", "class", "score", "class_score")
 _UNCHANGED: Any = object()
 
@@ -147,7 +148,7 @@ class ConformalSets(ParadigmSets):
         generous
             To miss *the* in a fifth of its slots, a set would have to drop it even where it is
             likely. So least-ambiguous sets by class are generous. They also hold a very common word
-            with a quarter of the probability that they may miss (5%, at a coverage of 80%), and a
+            with an eighth of the probability that they may miss (2.5%, at a coverage of 80%), and a
             pronoun or determiner that one threshold for all words would let in. Punctuation, and
             words tagged as prepositions, get no such help. With False, no word does.
         """
@@ -220,7 +221,9 @@ class ConformalSets(ParadigmSets):
         """Lower each threshold to the most that generous sets ask of most of its words."""
         small = ~pd.Index(self.bands).duplicated(keep=False)  # those with a band of their own
         small[self.scores.attrs.get("common", [])] = True
-        most = np.where(small & (self._not_words == 0), np.log((1 - self.coverage) / 4), np.inf)
+        most = np.where(
+            small & (self._not_words == 0), np.log(_LIKELY * (1 - self.coverage)), np.inf
+        )
         if classes := self.word_classes:
             most[classes.pointing] = np.minimum(most[classes.pointing], pooled)
             most[classes.prepositions] = np.inf
