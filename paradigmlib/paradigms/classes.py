@@ -203,6 +203,9 @@ def class_bands(
         # A word that only its own slot has tagged stands for those that no text has tagged.
         of_slots[classes.uses[column] <= 1] = "rare words"
         of_slots[column == 0] = slots["class"].astype(object).fillna("rare words")[column == 0]
+        if generous and np.sum(of_slots == "rare words") < FEWEST_SLOTS:  # most are nouns
+            noun = "singular noun" if "singular noun" in classes.names else "noun"
+            of_words[of_words == "rare words"] = of_slots[of_slots == "rare words"] = noun
 
     bands = slots["score"].groupby(of_slots).agg(["size", "median"])
     own, rest = bands[bands["size"] >= FEWEST_SLOTS], "the rest"

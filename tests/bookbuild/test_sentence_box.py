@@ -118,6 +118,11 @@ def test_albert_offers_no_artefact(albert):
     assert not albert.classes(query)["examples"].str.contains("evalle").any()
 
 
+def test_a_word_with_no_class_is_judged_as_a_noun(albert):
+    found = albert.paradigm("I forgot to charge my ___.").set_index("word")["class"]
+    assert found.isna()["smartphone"]
+
+
 def test_alberts_probabilities_and_sets_are_the_librarys(tab, whole, albert):
     rounded = copy.copy(albert)
     rounded.model = copy.copy(albert.model)
