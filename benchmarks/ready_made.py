@@ -34,8 +34,10 @@ def blanks(sets: ConformalSets, test: Corpus, spare: Corpus, kind: str, n: int) 
     """Up to `n` blanks of each source, judged with and without that source in the calibration."""
     text, parts = Corpus.concatenate([test, spare]), []
     having = np.array([kind in tags for tags in text.tags or []])
+    order = np.random.default_rng(0).permutation(np.flatnonzero(having))
+    order = order[np.argsort(order >= len(test), kind="stable")]
     for source in dict.fromkeys(text.groups):
-        chosen = np.flatnonzero(having & (text.groups == source))[:n]
+        chosen = np.sort(order[text.groups[order] == source][:n])
         also = {"left_out": without(sets, source)}
         slots = evaluate(
             sets,

@@ -137,10 +137,9 @@ class WordClasses:
         return mass / mass.sum(axis=-1, keepdims=True).clip(1e-30)
 
     @cached_property
-    def pointing(self) -> np.ndarray:
-        """Which words are often pronouns or determiners."""
-        named = np.isin(self.names, ["determiner", "pronoun", "possessive pronoun"])
-        return self.shares @ named >= FITTING_SHARE
+    def pronouns(self) -> np.ndarray:
+        """Which words are mostly pronouns. Rivals such as *we* and *you* share a slot thinly."""
+        return self.shares @ np.isin(self.names, ["pronoun", "possessive pronoun"]) > 0.5
 
     @cached_property
     def prepositions(self) -> np.ndarray:
@@ -191,7 +190,7 @@ def class_bands(
         if generous:
             strict = pd.Index(of_words).isin(of_words[common & classes.prepositions])
             of_words[strict & ~classes.prepositions] = "common words"
-            of_words[common & classes.pointing] = "common pronoun or determiner"
+            of_words[common & classes.pronouns] = "common pronoun"
             alone &= ~classes.prepositions
     of_words[alone] = [repr(vocabulary[i]) for i in np.flatnonzero(alone).tolist()]
     of_slots = of_words[column]

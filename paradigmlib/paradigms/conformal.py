@@ -149,8 +149,8 @@ class ConformalSets(ParadigmSets):
             To miss *the* in a fifth of its slots, a set would have to drop it even where it is
             likely. So least-ambiguous sets by class are generous. They also hold a very common word
             with an eighth of the probability that they may miss (2.5%, at a coverage of 80%), and a
-            pronoun or determiner that one threshold for all words would let in. Punctuation, and
-            words tagged as prepositions, get no such help. With False, no word does.
+            pronoun that one threshold for all words would let in. Punctuation, and words tagged as
+            prepositions, get no such help. With False, no word does.
         """
         return ConformalSets(
             self.model,
@@ -225,7 +225,7 @@ class ConformalSets(ParadigmSets):
             small & (self._not_words == 0), np.log(_LIKELY * (1 - self.coverage)), np.inf
         )
         if classes := self.word_classes:
-            most[classes.pointing] = np.minimum(most[classes.pointing], pooled)
+            most[classes.pronouns] = np.minimum(most[classes.pronouns], pooled)
             most[classes.prepositions] = np.inf
         of_band = pd.Series(most).groupby(self.bands).quantile(0.5, interpolation="lower")
         for i, (name, own) in enumerate(self.thresholds.items()):
