@@ -98,7 +98,7 @@ class ConformalSets(ParadigmSets):
             said, slots = values[(of_slots == i) & known], int(np.sum(of_slots == i))
             unknown = Fraction(slots - len(said), slots or 1)
             # No context foretells 4,817: making up for it would let "two" into every slot.
-            needed = level if name == "number" else coverage_of_known(level, unknown)
+            needed = level if generous and name == "number" else coverage_of_known(level, unknown)
             self.thresholds[name] = conformal_threshold(said, needed, name=self._called(name))
             if needed * (1 - unknown) < level:
                 unmet[name] = float(unknown)

@@ -8,6 +8,7 @@ import pytest
 
 from paradigmlib import Corpus, calibrate, english_sets, evaluate, train
 from paradigmlib.paradigms import count_tags, load_calibration
+from paradigmlib.paradigms.english import FOLDER
 from paradigmlib.paradigms.slots import read_blanks
 
 ZIPF = 1 / np.arange(1, 301) / np.sum(1 / np.arange(1, 301))
@@ -139,6 +140,14 @@ def test_a_word_that_is_usually_certain_is_kept_where_it_is_only_likely(tagged, 
 def test_ready_made_sets_hold_the_small_words_that_fit(query, inside, outside):
     members = set(english_sets().paradigm(query)["word"])
     assert members >= set(inside.split()) and members.isdisjoint(outside.split())
+
+
+def test_an_earlier_calibration_still_makes_up_for_unknown_numbers():
+    now = english_sets()
+    stored = load_calibration(FOLDER / "calibration.safetensors", now.model)
+    assert not stored.generous
+    assert stored.thresholds["number"] == pytest.approx(-12.2, abs=0.05)
+    assert now.thresholds["number"] > -10
 
 
 def test_no_coverage_is_left_without_a_word(sets):
